@@ -1,0 +1,10 @@
+/** Tockwork's public API, its engine and the store interface. */
+module dev.tockwork {
+    requires transitive org.jspecify;
+    requires com.fasterxml.jackson.databind;
+    requires com.fasterxml.jackson.datatype.jdk8;
+    requires com.fasterxml.jackson.datatype.jsr310;
+    requires org.slf4j;
+
+    exports dev.tockwork;
+}
