@@ -19,6 +19,7 @@
 
   <modules>
     <module>tockwork-core</module>
+    <module>test-support</module>
   </modules>
 
   <properties>
