@@ -7,4 +7,6 @@ module dev.tockwork {
     requires org.slf4j;
 
     exports dev.tockwork;
+
+    uses dev.tockwork.TimingKind;
 }

@@ -1,0 +1,139 @@
+package dev.tockwork.time;
+
+import static dev.tockwork.time.English.list;
+import static dev.tockwork.time.English.runs;
+
+import java.time.DayOfWeek;
+import java.time.LocalTime;
+import java.time.Month;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Describes a cron from what it matches rather than from its text, so that a misleading step shows. */
+final class CronEnglish {
+    private static final int MOST_TIMES_LISTED = 6;
+
+    private CronEnglish() {}
+
+    static String describe(CronPattern cron) {
+        String days = days(cron.days());
+        List<String> limits = new ArrayList<>();
+        if (cron.months() != CronPattern.ALL_MONTHS) {
+            limits.add(" in " + list(runs(values(cron.months()), month -> English.name(Month.of(month)))));
+        }
+        BitSet years = cron.years();
+        if (years != null) {
+            limits.add(" in " + list(runs(years.stream().toArray(), Integer::toString)));
+        }
+        List<LocalTime> times = fewTimes(cron);
+        String time = times.isEmpty() ? pace(cron) : "at " + list(times);
+        return time + (days.isEmpty() && !times.isEmpty() ? " every day" : days) + String.join("", limits);
+    }
+
+    private static List<LocalTime> fewTimes(CronPattern cron) {
+        List<LocalTime> times = new ArrayList<>();
+        int count = Long.bitCount(cron.hours()) * Long.bitCount(cron.minutes()) * Long.bitCount(cron.seconds());
+        if (count <= MOST_TIMES_LISTED) {
+            for (int hour : values(cron.hours())) {
+                for (int minute : values(cron.minutes())) {
+                    for (int second : values(cron.seconds())) {
+                        times.add(LocalTime.of(hour, minute, second));
+                    }
+                }
+            }
+        }
+        return times;
+    }
+
+    /** From the smallest unit that says something up to the hours: "at second 5 of every minute". */
+    private static String pace(CronPattern cron) {
+        List<String> phrases = new ArrayList<>();
+        if (cron.seconds() != 1) {
+            phrases.add(field(cron.seconds(), 60, "second"));
+        }
+        if (needed(phrases, cron.minutes(), CronPattern.ALL_SIXTY)) {
+            phrases.add(field(cron.minutes(), 60, "minute"));
+        }
+        if (needed(phrases, cron.hours(), CronPattern.ALL_HOURS)) {
+            phrases.add(field(cron.hours(), 24, "hour"));
+        }
+        StringBuilder text = new StringBuilder(phrases.get(0));
+        for (String phrase : phrases.subList(1, phrases.size())) {
+            text.append(" of ")
+                    .append(phrase.replaceFirst("^at ", "")
+                            .replaceFirst("^every 2 (\\w+)s$", "every other $1")
+                            .replaceFirst("^every 3 (\\w+)s$", "every 3rd $1")
+                            .replaceFirst("^every (\\d+) (\\w+)s$", "every $1th $2"));
+        }
+        return text.toString();
+    }
+
+    /** "Every hour" needs no "at minute 0", and "every 5 minutes" needs no "of every hour". */
+    private static boolean needed(List<String> smaller, long bits, long all) {
+        if (smaller.isEmpty()) {
+            return bits != 1;
+        }
+        return bits != all || !smaller.get(smaller.size() - 1).startsWith("every");
+    }
+
+    private static String field(long bits, int size, String unit) {
+        int[] values = values(bits);
+        int step = size / values.length;
+        boolean even = values.length > 1
+                && size % values.length == 0
+                && IntStream.range(0, values.length).allMatch(i -> values[i] == i * step);
+        if (even) {
+            return English.every(English.count(step, unit));
+        }
+        return "at " + unit + (values.length == 1 ? " " : "s ") + list(runs(values, Integer::toString));
+    }
+
+    private static String days(CronDays days) {
+        boolean anyDate = days.plain() == CronDays.ALL_DAYS;
+        boolean anyWeekday = days.weekdays() == CronDays.ALL_WEEKDAYS;
+        if (days.either() ? anyDate || anyWeekday : anyDate && anyWeekday) {
+            return "";
+        }
+        if (anyDate || anyWeekday) {
+            return " on " + (anyDate ? weekdays(days) : dates(days));
+        }
+        return " on " + dates(days) + (days.either() ? " and also on " : " if that falls on ") + weekdays(days);
+    }
+
+    private static String dates(CronDays days) {
+        List<String> words = new ArrayList<>(runs(values(days.plain()), day -> "the " + English.ordinal(day)));
+        for (int day : values(days.nearest())) {
+            words.add("the weekday nearest the " + English.ordinal(day));
+        }
+        for (int offset : values(days.fromEnd())) {
+            words.add(fromEnd(offset));
+        }
+        for (int offset : values(days.nearestFromEnd())) {
+            words.add(offset == 0 ? "the last weekday" : "the weekday nearest " + fromEnd(offset));
+        }
+        return list(words) + " of the month";
+    }
+
+    private static String fromEnd(int offset) {
+        return offset == 0 ? "the last day" : "the " + English.ordinal(offset + 1) + " last day";
+    }
+
+    private static String weekdays(CronDays days) {
+        List<String> words = new ArrayList<>(runs(values(days.weekdays()), CronEnglish::weekday));
+        for (int bit : values(days.nth())) {
+            int n = bit / 7 + 1;
+            words.add("the " + (n == CronDays.LAST ? "last" : English.ordinal(n)) + " " + weekday(bit % 7));
+        }
+        return list(words) + (days.nth() == 0 ? "" : " of the month");
+    }
+
+    private static String weekday(int fromMonday) {
+        return English.name(DayOfWeek.of(fromMonday + 1));
+    }
+
+    private static int[] values(long bits) {
+        return BitSet.valueOf(new long[] {bits}).stream().toArray();
+    }
+}
