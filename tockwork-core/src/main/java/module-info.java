@@ -5,6 +5,7 @@ module dev.tockwork {
     requires com.fasterxml.jackson.datatype.jdk8;
     requires com.fasterxml.jackson.datatype.jsr310;
     requires org.slf4j;
+    requires static ical4j.core;
 
     exports dev.tockwork;
 

@@ -3,6 +3,11 @@ package dev.tockwork;
 import dev.tockwork.time.CronTiming;
 import dev.tockwork.time.Exclusion;
 import dev.tockwork.time.Exclusions;
+import dev.tockwork.time.IcsHolidays;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -61,6 +66,23 @@ public sealed interface Calendar permits Exclusions {
     /** Excludes every second that {@code cron} matches; in the unix dialect, every minute. */
     static Calendar cron(Cron cron) {
         return Exclusions.of(new Exclusion.Matching((CronTiming) cron));
+    }
+
+    /**
+     * Excludes the events of an iCalendar file, which is read now and never needed again. Recurring events are spelled
+     * out for the years 2000 to 2099. Needs the optional dependency {@code org.mnode.ical4j:ical4j}.
+     *
+     * @param zone the zone of all-day events, and of times that name none
+     */
+    static Calendar ics(ZoneId zone, Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return ics(zone, in);
+        }
+    }
+
+    /** As {@link #ics(ZoneId, Path)}. The stream is left open. */
+    static Calendar ics(ZoneId zone, InputStream in) throws IOException {
+        return IcsHolidays.read(zone, in);
     }
 
     /** Excludes what this calendar or {@code other} excludes. */

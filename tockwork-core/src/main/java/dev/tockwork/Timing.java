@@ -6,6 +6,7 @@ import dev.tockwork.time.DailyWindow;
 import dev.tockwork.time.FixedDelay;
 import dev.tockwork.time.FixedRate;
 import dev.tockwork.time.Recurrence;
+import dev.tockwork.time.RruleTiming;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -42,6 +43,15 @@ public sealed interface Timing permits Cron, Recurrence {
      */
     static Timing dailyWindow(Duration interval, LocalTime from, LocalTime to, Set<DayOfWeek> days, ZoneId zone) {
         return new DailyWindow(interval, from, to, days, zone);
+    }
+
+    /**
+     * By an RFC 5545 recurrence rule, such as {@code FREQ=MONTHLY;BYDAY=-1FR;BYHOUR=9;BYMINUTE=0;BYSECOND=0}. The
+     * schedule's start is the rule's DTSTART, and supplies whatever the rule leaves out, minutes and seconds included.
+     * Needs the optional dependency {@code org.mnode.ical4j:ical4j} wherever the schedule is handled.
+     */
+    static Timing rrule(String rule, ZoneId zone) {
+        return new RruleTiming(rule, zone);
     }
 
     /** A timing of your own {@link TimingKind}. Only the kind's name and {@code config} are stored. */

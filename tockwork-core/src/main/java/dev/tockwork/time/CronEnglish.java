@@ -1,5 +1,6 @@
 package dev.tockwork.time;
 
+import static dev.tockwork.time.CronPattern.values;
 import static dev.tockwork.time.English.list;
 import static dev.tockwork.time.English.runs;
 
@@ -49,45 +50,37 @@ final class CronEnglish {
 
     /** From the smallest unit that says something up to the hours: "at second 5 of every minute". */
     private static String pace(CronPattern cron) {
-        List<String> phrases = new ArrayList<>();
-        if (cron.seconds() != 1) {
-            phrases.add(field(cron.seconds(), 60, "second"));
-        }
-        if (needed(phrases, cron.minutes(), CronPattern.ALL_SIXTY)) {
-            phrases.add(field(cron.minutes(), 60, "minute"));
-        }
-        if (needed(phrases, cron.hours(), CronPattern.ALL_HOURS)) {
-            phrases.add(field(cron.hours(), 24, "hour"));
-        }
-        StringBuilder text = new StringBuilder(phrases.get(0));
-        for (String phrase : phrases.subList(1, phrases.size())) {
-            text.append(" of ")
-                    .append(phrase.replaceFirst("^at ", "")
-                            .replaceFirst("^every 2 (\\w+)s$", "every other $1")
-                            .replaceFirst("^every 3 (\\w+)s$", "every 3rd $1")
-                            .replaceFirst("^every (\\d+) (\\w+)s$", "every $1th $2"));
+        long[] fields = {cron.seconds(), cron.minutes(), cron.hours()};
+        StringBuilder text = new StringBuilder();
+        boolean even = false;
+        for (int i = 0; i < fields.length; i++) {
+            String unit = List.of("second", "minute", "hour").get(i);
+            int[] values = values(fields[i]);
+            int step = step(values, i == 2 ? 24 : 60);
+            // "Every hour" needs no "at minute 0", and "every 5 minutes" needs no "of every hour".
+            boolean implied =
+                    text.isEmpty() ? fields[i] == 1 && (i == 0 || step(values(fields[2]), 24) > 0) : even && step == 1;
+            if (implied) {
+                continue;
+            }
+            even = step > 0;
+            if (text.isEmpty()) {
+                text.append(even ? English.every(English.count(step, unit)) : "at " + English.numbered(unit, values));
+            } else {
+                String nth = step == 1 ? "" : English.ordinal(step) + " ";
+                text.append(" of ").append(even ? "every " + nth + unit : English.numbered(unit, values));
+            }
         }
         return text.toString();
     }
 
-    /** "Every hour" needs no "at minute 0", and "every 5 minutes" needs no "of every hour". */
-    private static boolean needed(List<String> smaller, long bits, long all) {
-        if (smaller.isEmpty()) {
-            return bits != 1;
-        }
-        return bits != all || !smaller.get(smaller.size() - 1).startsWith("every");
-    }
-
-    private static String field(long bits, int size, String unit) {
-        int[] values = values(bits);
+    /** The step of several values that go evenly round from 0, and otherwise 0. */
+    private static int step(int[] values, int size) {
         int step = size / values.length;
         boolean even = values.length > 1
                 && size % values.length == 0
                 && IntStream.range(0, values.length).allMatch(i -> values[i] == i * step);
-        if (even) {
-            return English.every(English.count(step, unit));
-        }
-        return "at " + unit + (values.length == 1 ? " " : "s ") + list(runs(values, Integer::toString));
+        return even ? step : 0;
     }
 
     private static String days(CronDays days) {
@@ -117,7 +110,7 @@ final class CronEnglish {
     }
 
     private static String fromEnd(int offset) {
-        return offset == 0 ? "the last day" : "the " + English.ordinal(offset + 1) + " last day";
+        return "the " + English.nthLast(offset + 1) + " day";
     }
 
     private static String weekdays(CronDays days) {
@@ -131,9 +124,5 @@ final class CronEnglish {
 
     private static String weekday(int fromMonday) {
         return English.name(DayOfWeek.of(fromMonday + 1));
-    }
-
-    private static int[] values(long bits) {
-        return BitSet.valueOf(new long[] {bits}).stream().toArray();
     }
 }

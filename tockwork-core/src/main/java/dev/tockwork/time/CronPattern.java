@@ -102,6 +102,10 @@ record CronPattern(
         return NEVER;
     }
 
+    static int[] values(long bits) {
+        return BitSet.valueOf(new long[] {bits}).stream().toArray();
+    }
+
     private static int bitFrom(long bits, int from) {
         return Long.numberOfTrailingZeros(bits & (-1L << from));
     }

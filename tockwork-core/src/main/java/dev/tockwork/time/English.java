@@ -74,6 +74,15 @@ final class English {
                         : List.of("st", "nd", "rd").get(n % 10 - 1));
     }
 
+    static String nthLast(int n) {
+        return n == 1 ? "last" : ordinal(n) + " last";
+    }
+
+    /** "minutes 0 and 45". */
+    static String numbered(String unit, int[] values) {
+        return unit + (values.length == 1 ? " " : "s ") + list(runs(values, Integer::toString));
+    }
+
     static String count(long n, String unit) {
         return n + " " + unit + (n == 1 ? "" : "s");
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The inside of a {@link Timing}. */
 public sealed interface Recurrence extends Timing
-        permits CronTiming, FixedRate, FixedDelay, CalendarInterval, DailyWindow, CustomTiming {
+        permits CronTiming, FixedRate, FixedDelay, CalendarInterval, DailyWindow, RruleTiming, CustomTiming {
     /** The firings of a schedule that starts at {@code start}, before its calendars and its end are applied. */
     Firings from(Instant start);
 

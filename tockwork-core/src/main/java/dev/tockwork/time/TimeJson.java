@@ -50,6 +50,10 @@ public final class TimeJson {
                     .put("to", window.closes().toString());
             return withTexts(json, "days", window.days())
                     .put("zone", window.zone().getId());
+        } else if (timing instanceof RruleTiming rrule) {
+            return ofKind("rrule")
+                    .put("rule", rrule.rule())
+                    .put("zone", rrule.zone().getId());
         }
         CustomTiming custom = (CustomTiming) timing;
         return ofKind("custom").put("name", custom.kind()).put("config", custom.config());
@@ -74,6 +78,7 @@ public final class TimeJson {
                         json.value("to", LocalTime::parse),
                         Set.copyOf(json.weekdays()),
                         json.zone());
+            case "rrule" -> new RruleTiming(json.text("rule"), json.zone());
             case "custom" -> new CustomTiming(json.text("name"), json.text("config"));
             default ->
                 throw new IllegalArgumentException("Unknown kind of timing '" + kind + "'; the kinds are cron, "
