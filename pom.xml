@@ -19,6 +19,8 @@
 
   <modules>
     <module>tockwork-core</module>
+    <module>tockwork-sql</module>
+    <module>tockwork-jdbc</module>
     <module>test-support</module>
   </modules>
 

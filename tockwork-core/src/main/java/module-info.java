@@ -8,6 +8,10 @@ module dev.tockwork {
     requires static ical4j.core;
 
     exports dev.tockwork;
+    exports dev.tockwork.spi;
+
+    opens dev.tockwork.engine.rules to
+            com.fasterxml.jackson.databind;
 
     uses dev.tockwork.TimingKind;
 }

@@ -1,0 +1,98 @@
+package dev.tockwork.engine;
+
+import dev.tockwork.Job;
+import dev.tockwork.PayloadCodec;
+import dev.tockwork.Schedule;
+import dev.tockwork.engine.rules.Draft;
+import dev.tockwork.spi.Micros;
+import dev.tockwork.spi.NewJob;
+import java.lang.reflect.Type;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes what is stored, within its limits. */
+final class Payloads {
+    static final int MAX_LIMIT = 64 << 20;
+    private static final int STATE_LIMIT = 64 << 10;
+
+    private final PayloadCodec codec;
+    private final int limit;
+    /** Types whose JSON has been read back once. */
+    private final Set<Class<?>> readable = ConcurrentHashMap.newKeySet();
+
+    Payloads(PayloadCodec codec, int limit) {
+        this.codec = codec;
+        this.limit = limit;
+    }
+
+    NewJob row(Job<?> job) {
+        return new NewJob(
+                job.type().name(),
+                job.key().orElse(null),
+                job.priority(),
+                job.at().map(Micros::of).orElse(null),
+                Micros.of(job.delay()),
+                encode(job),
+                job.exclusion().orElse(null),
+                null,
+                null,
+                null);
+    }
+
+    Draft draft(Schedule schedule) {
+        return Draft.of(schedule, encode(schedule.job()));
+    }
+
+    /** A class that can be written but not read is refused now, and not when its job runs. */
+    private String encode(Job<?> job) {
+        Object payload = job.payload().orElse(null);
+        if (payload == null) {
+            return "null";
+        }
+        String json = encode(payload, job.type().payloadType());
+        if (!readable.contains(payload.getClass())) {
+            try {
+                decode(json, job.type().payloadType());
+            } catch (Exception e) {
+                throw new IllegalArgumentException(
+                        "The payload of job type '" + job.type() + "' cannot be read back from JSON: " + e.getMessage(),
+                        e);
+            }
+            readable.add(payload.getClass());
+        }
+        return json;
+    }
+
+    String encode(Object payload, Type type) {
+        return encode(payload, type, "payload", limit, "maxPayloadBytes");
+    }
+
+    String encodeState(Object state) {
+        return encode(state, state.getClass(), "state", STATE_LIMIT, "the limit");
+    }
+
+    private String encode(Object value, Type type, String what, int most, String setting) {
+        byte[] json;
+        try {
+            json = codec.write(value, type);
+        } catch (Exception e) {
+            throw new IllegalArgumentException(
+                    "The " + what + ", a " + value.getClass().getName() + ", cannot be written as JSON: "
+                            + e.getMessage(),
+                    e);
+        }
+        if (json.length > most) {
+            throw new IllegalArgumentException(
+                    "The " + what + " takes " + json.length + " bytes as JSON, and " + setting + " is " + most);
+        }
+        return new String(json, StandardCharsets.UTF_8);
+    }
+
+    @Nullable
+    Object decode(String json, Type type) throws Exception {
+        return type == Void.class ? null : Objects.requireNonNull(codec.read(json, type), "The JSON is null");
+    }
+}

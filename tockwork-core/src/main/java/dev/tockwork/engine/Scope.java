@@ -1,0 +1,57 @@
+package dev.tockwork.engine;
+
+import dev.tockwork.Transaction;
+import dev.tockwork.engine.rules.Edit;
+import dev.tockwork.spi.Database;
+import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.Work;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Where a client's work runs: in transactions of its own, or in the caller's. */
+final class Scope {
+    private final Database<?> database;
+    private final @Nullable Transaction transaction;
+    private final Consumer<Collection<Hint>> announce;
+
+    Scope(Database<?> database, @Nullable Transaction transaction, Consumer<Collection<Hint>> announce) {
+        this.database = database;
+        this.transaction = transaction;
+        this.announce = announce;
+    }
+
+    <T> CompletableFuture<T> edit(Function<Edit, CompletableFuture<T>> steps) {
+        return run(Edit.work(steps), database::transact).thenApply(this::announced);
+    }
+
+    /** For steps that make exactly one statement. */
+    <T> CompletableFuture<T> editOnce(Function<Edit, CompletableFuture<T>> steps) {
+        return run(Edit.work(steps), database::once).thenApply(this::announced);
+    }
+
+    <T> CompletableFuture<T> read(Work<T> work) {
+        return run(work, database::read);
+    }
+
+    /** For steps that use an edit's view of the rows, and change nothing. */
+    <T> CompletableFuture<T> view(Function<Edit, CompletableFuture<T>> steps) {
+        return read(Edit.work(steps)).thenApply(Edit.Result::value);
+    }
+
+    private <T> CompletableFuture<T> run(Work<T> work, Function<Work<T>, CompletableFuture<T>> onItsOwn) {
+        return transaction == null ? onItsOwn.apply(work) : database.join(transaction, work);
+    }
+
+    private <T> T announced(Edit.Result<T> result) {
+        announce.accept(
+                transaction == null
+                        ? result.hints()
+                        : result.hints().stream()
+                                .map(hint -> new Hint(hint.type(), hint.priority(), hint.dueAt(), false))
+                                .toList());
+        return result.value();
+    }
+}

@@ -1,0 +1,138 @@
+package dev.tockwork.engine.node;
+
+import dev.tockwork.StoreException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes items one batch at a time: at once when idle, so that batches grow only under load. It keeps every item until
+ * it is written. A batch that the database refuses is halved until the item at fault is alone.
+ */
+final class BatchWriter<T> {
+    private static final Logger LOG = LoggerFactory.getLogger(BatchWriter.class);
+    private static final long FIRST_DEFERRAL_NANOS = Context.millis(2);
+    private static final long LAST_DEFERRAL_NANOS = Context.millis(200);
+    private static final long LAST_REFUSAL_NANOS = Context.millis(60_000);
+
+    /** The particular write. */
+    interface Writing<T, R> {
+        CompletableFuture<R> write(List<T> batch);
+
+        /** On the loop. Returns the items to try again shortly, because their rows were locked. */
+        List<T> written(List<T> batch, R result);
+
+        /** Whether the item still needs writing. */
+        boolean wanted(T item);
+
+        /** The database refused this very item, which will be tried again. */
+        default void refused(T item) {}
+    }
+
+    private record Batch<T>(List<T> items, int refusals) {}
+
+    private final Context node;
+    private final String activity;
+    private final Writing<T, ?> writing;
+    private final Deque<T> queue = new ArrayDeque<>();
+    private final Deque<Batch<T>> retries = new ArrayDeque<>();
+    private final List<T> deferred = new ArrayList<>();
+    private final Alarm undefer;
+    private int deferrals;
+    private long lastDeferralNanos;
+    private int failures;
+    private boolean busy;
+
+    BatchWriter(Context node, String activity, Writing<T, ?> writing) {
+        this.node = node;
+        this.activity = activity;
+        this.writing = writing;
+        undefer = new Alarm(node.platform, () -> {
+            queue.addAll(deferred);
+            deferred.clear();
+            flush();
+        });
+    }
+
+    /** Follow with {@link #flush()}. */
+    void add(T item) {
+        queue.add(item);
+    }
+
+    int backlog() {
+        return queue.size();
+    }
+
+    void flush() {
+        while (!busy && !(retries.isEmpty() && queue.isEmpty())) {
+            Batch<T> batch = retries.isEmpty() ? fresh() : retries.remove();
+            List<T> items = batch.items.stream().filter(writing::wanted).toList();
+            if (!items.isEmpty()) {
+                write(writing, new Batch<>(items, batch.refusals));
+            }
+        }
+    }
+
+    private Batch<T> fresh() {
+        List<T> items = new ArrayList<>();
+        while (items.size() < 2 * Capacity.MAX_BATCH && !queue.isEmpty()) {
+            items.add(queue.remove());
+        }
+        return new Batch<>(items, 0);
+    }
+
+    private <R> void write(Writing<T, R> writing, Batch<T> batch) {
+        busy = true;
+        node.then(
+                () -> writing.write(batch.items),
+                (result, arrivalNanos) -> {
+                    failures = 0;
+                    node.outage.succeeded(activity);
+                    defer(writing.written(batch.items, result));
+                    resume();
+                },
+                failure -> failed(batch, failure));
+    }
+
+    private void defer(List<T> items) {
+        if (items.isEmpty()) {
+            return;
+        }
+        boolean again = node.nanos() - lastDeferralNanos < 2 * LAST_DEFERRAL_NANOS;
+        deferrals = again ? Math.min(deferrals + 1, Integer.SIZE) : 0;
+        lastDeferralNanos = node.nanos();
+        deferred.addAll(items);
+        undefer.within(Backoff.delay(FIRST_DEFERRAL_NANOS, LAST_DEFERRAL_NANOS, deferrals, 0));
+    }
+
+    private void failed(Batch<T> batch, Throwable failure) {
+        List<T> items = batch.items;
+        if (failure instanceof StoreException e && e.kind() != StoreException.Kind.REJECTED) {
+            node.outage.failed(activity, failure);
+            retries.addFirst(batch);
+            node.platform.schedule(Backoff.afterTrouble(failures++), this::resume);
+            return;
+        }
+        if (items.size() > 1) {
+            retries.addFirst(new Batch<>(items.subList(items.size() / 2, items.size()), 0));
+            retries.addFirst(new Batch<>(items.subList(0, items.size() / 2), 0));
+        } else {
+            LOG.error("Cannot {} for {}. Trying again later.", activity, items.get(0), failure);
+            writing.refused(items.get(0));
+            node.platform.schedule(Backoff.delay(Context.millis(250), LAST_REFUSAL_NANOS, batch.refusals, 0), () -> {
+                retries.add(new Batch<>(items, batch.refusals + 1));
+                flush();
+            });
+        }
+        resume();
+    }
+
+    private void resume() {
+        busy = false;
+        flush();
+    }
+}

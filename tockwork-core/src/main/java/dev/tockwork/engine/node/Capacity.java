@@ -1,0 +1,68 @@
+package dev.tockwork.engine.node;
+
+/** How much to claim: free slots, plus what the node will start in about the next 100 ms. */
+final class Capacity implements Queues.Room {
+    static final int MAX_BATCH = 2000;
+    /** Of payloads, for one claim; and no more is fetched ahead while the node holds twice this. */
+    static final long MAX_BYTES = 4 << 20;
+
+    private final Context node;
+    private final ConnectionGate gate;
+    private final Pace pace = new Pace();
+    private final int slots;
+    private int active;
+    private int activeTransactional;
+    private long bytes;
+    private double meanBytes;
+
+    Capacity(Context node, ConnectionGate gate) {
+        this.node = node;
+        this.gate = gate;
+        slots = node.settings.concurrency();
+    }
+
+    void claimed(Attempt attempt) {
+        count(attempt, 1);
+        meanBytes += (attempt.bytes - meanBytes) / 16;
+    }
+
+    void ended(Attempt attempt, long nanos) {
+        count(attempt, -1);
+        if (attempt.started()) {
+            pace.ended(attempt.runNanos(), nanos);
+            attempt.kind.pace.ended(attempt.runNanos(), nanos);
+        }
+    }
+
+    private void count(Attempt attempt, int change) {
+        active += change;
+        attempt.kind.active += change;
+        activeTransactional += attempt.kind.transactional ? change : 0;
+        bytes += (long) attempt.bytes * change;
+    }
+
+    @Override
+    public int total(boolean freeSlotsOnly) {
+        int free = slots - active;
+        if (freeSlotsOnly || bytes >= 2 * MAX_BYTES) {
+            return Math.min(free, MAX_BATCH);
+        }
+        int fitting = (int) Math.max(1, Math.min(MAX_BATCH, MAX_BYTES / Math.max(1, meanBytes)));
+        int ahead = Math.min(pace.ahead(slots, node.nanos()), 2 * fitting);
+        // Waiting until half has gone makes batches, where each free slot would otherwise cost a claim.
+        return free + ahead < ahead / 2 ? 0 : Math.min(free + ahead, fitting);
+    }
+
+    @Override
+    public int of(Kind kind) {
+        if (kind.hung.get() >= slots) {
+            return 0;
+        }
+        int own = kind.transactional ? gate.limit : slots;
+        int ahead = kind.type.isAtMostOnce() ? 0 : kind.pace.ahead(own, node.nanos());
+        int room = own + ahead - (kind.transactional ? activeTransactional : kind.active);
+        return room > 0 && room >= Math.min(ahead, MAX_BATCH) / 2 && (!kind.transactional || gate.connectionsFlow())
+                ? room
+                : 0;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.tockwork.engine.node;
+
+import dev.tockwork.engine.rules.Ending;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+
+/**
+ * Starts ready jobs as slots come free. A worker that takes a job summons one more, so blocked handlers soon fill every
+ * slot, while quick ones are run back to back by a few threads and cost no context switch each.
+ */
+final class Dispatcher {
+    private final Context node;
+    private final Runner<?> runner;
+    private final Consumer<Attempt> ended;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Queue<Attempt> ready = new PriorityQueue<>(Dispatcher::compare);
+    private long turns;
+    private int running;
+    private boolean summoned;
+
+    /** Calls {@code ended} on any thread. */
+    Dispatcher(Context node, Runner<?> runner, Consumer<Attempt> ended) {
+        this.node = node;
+        this.runner = runner;
+        this.ended = ended;
+    }
+
+    private static int compare(Attempt a, Attempt b) {
+        return a.priority != b.priority ? Integer.compare(b.priority, a.priority) : Long.compare(a.turn, b.turn);
+    }
+
+    void offer(List<Attempt> attempts) {
+        change(() -> {
+            for (Attempt attempt : attempts) {
+                // The next transactional job cannot follow until this one has its connection.
+                attempt.turn = attempt.kind.transactional ? -1 : turns++;
+                ready.add(attempt);
+            }
+        });
+    }
+
+    /** Forgets withdrawn jobs, and looks again after the lease has been in doubt. */
+    void refresh() {
+        change(() -> ready.removeIf(attempt -> !attempt.pending()));
+    }
+
+    /** Ends a run from outside its worker. Returns false if it had ended already. */
+    boolean end(Attempt attempt, Ending ending) {
+        boolean first = report(attempt, ending);
+        if (first) {
+            change(() -> running--);
+        }
+        return first;
+    }
+
+    int running() {
+        lock.lock();
+        try {
+            return running;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void change(Runnable change) {
+        boolean summon;
+        lock.lock();
+        try {
+            change.run();
+            summon = shouldSummon();
+        } finally {
+            lock.unlock();
+        }
+        if (summon) {
+            node.platform.workers().execute(this::work);
+        }
+    }
+
+    private boolean shouldSummon() {
+        boolean summon = !summoned && !ready.isEmpty() && running < node.settings.concurrency();
+        summoned |= summon;
+        return summon;
+    }
+
+    private void work() {
+        boolean arriving = true;
+        boolean slotFreed = false;
+        while (true) {
+            Attempt attempt = null;
+            String payload = null;
+            boolean summon = false;
+            lock.lock();
+            try {
+                summoned &= !arriving;
+                running -= slotFreed ? 1 : 0;
+                long nanos = node.nanos();
+                if (running < node.settings.concurrency() && node.lease.allowsStart(nanos)) {
+                    while (payload == null && (attempt = ready.poll()) != null) {
+                        payload = attempt.start(nanos);
+                    }
+                }
+                if (payload != null) {
+                    running++;
+                    summon = shouldSummon();
+                }
+            } finally {
+                lock.unlock();
+            }
+            if (attempt == null || payload == null) {
+                return;
+            }
+            if (summon) {
+                node.platform.workers().execute(this::work);
+            }
+            arriving = false;
+            slotFreed = run(attempt, payload);
+        }
+    }
+
+    /** Returns whether the run has ended and its slot is this worker's to free. */
+    private boolean run(Attempt attempt, String payload) {
+        CompletableFuture<Ending> ending = runner.run(attempt, payload);
+        if (ending.isDone()) {
+            return orHung(attempt, report(attempt, ending.join()));
+        }
+        ending.thenAccept(value -> orHung(attempt, end(attempt, value)));
+        return false;
+    }
+
+    private boolean orHung(Attempt attempt, boolean endedNow) {
+        if (!endedNow) {
+            attempt.kind.hung.decrementAndGet();
+        }
+        return endedNow;
+    }
+
+    private boolean report(Attempt attempt, Ending ending) {
+        boolean first = attempt.end(ending, node.nanos());
+        if (first) {
+            ended.accept(attempt);
+        }
+        return first;
+    }
+}

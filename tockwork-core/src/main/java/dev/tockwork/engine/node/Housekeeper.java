@@ -1,0 +1,119 @@
+package dev.tockwork.engine.node;
+
+import dev.tockwork.StoreException;
+import dev.tockwork.engine.rules.Declarations;
+import dev.tockwork.engine.rules.Edit;
+import dev.tockwork.spi.Micros;
+import dev.tockwork.spi.NodeStore;
+import dev.tockwork.spi.Stages;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** Occasional work on connections from the pool. Any node may do it, and several may at once. */
+final class Housekeeper {
+    private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
+    private static final long ROUND_NANOS = Context.millis(30_000);
+    private static final int PRUNE_BATCH = 2000;
+    /** Pruning rests this many times as long as it has worked. */
+    private static final int PRUNE_REST = 3;
+
+    private final Context node;
+    private final Declarations declarations;
+    private final Alarm round;
+    private final Alarm sync;
+    private @Nullable Long membership;
+    private boolean syncing;
+    private boolean stopped;
+
+    Housekeeper(Context node, Declarations declarations) {
+        this.node = node;
+        this.declarations = declarations;
+        round = new Alarm(node.platform, this::round);
+        sync = new Alarm(node.platform, this::sync);
+    }
+
+    /** An outage is logged by the heartbeat already. */
+    static Level levelOf(Throwable failure) {
+        return failure instanceof StoreException e && e.kind() != StoreException.Kind.REJECTED
+                ? Level.DEBUG
+                : Level.WARN;
+    }
+
+    CompletableFuture<Void> declare(boolean starting) {
+        return Stages.each(
+                declarations.steps(starting), step -> node.announcing(node.database.transact(Edit.work(step))));
+    }
+
+    void start() {
+        round.within(Lease.RENEW_NANOS);
+    }
+
+    void stop() {
+        stopped = true;
+    }
+
+    void renewed(NodeStore.Renewal renewal) {
+        if (membership != null && membership != renewal.membership()) {
+            syncSoon();
+        }
+        membership = renewal.membership();
+    }
+
+    void syncSoon() {
+        sync.within(0);
+    }
+
+    private void sync() {
+        if (stopped) {
+            return;
+        }
+        if (syncing) {
+            sync.within(Lease.RENEW_NANOS);
+            return;
+        }
+        syncing = true;
+        node.then(() -> declare(false), (done, arrivalNanos) -> syncing = false, failure -> {
+            syncing = false;
+            LOG.atLevel(levelOf(failure)).setCause(failure).log("Cannot check the declared schedules just now");
+        });
+    }
+
+    private void round() {
+        syncSoon();
+        chore(() -> node.database.transact(tables -> tables.jobs().promoteStranded()), hints -> {
+            node.services.announce(hints);
+            prune(0);
+        });
+    }
+
+    /** Goes on from where the last batch ended, so as not to wade through what it has just deleted. */
+    private void prune(long afterId) {
+        long startedNanos = node.nanos();
+        long maxAge = Micros.of(node.settings.historyAge());
+        chore(
+                () -> node.database.once(
+                        tables -> tables.runs().prune(maxAge, node.settings.historyEntries(), afterId, PRUNE_BATCH)),
+                pruned -> {
+                    if (pruned.count() > PRUNE_BATCH / 2) {
+                        node.platform.schedule(
+                                PRUNE_REST * (node.nanos() - startedNanos), () -> prune(pruned.lastId()));
+                    } else {
+                        round.within(ROUND_NANOS);
+                    }
+                });
+    }
+
+    private <T> void chore(Callable<CompletableFuture<T>> work, Consumer<T> next) {
+        if (!stopped) {
+            node.then(work, (value, arrivalNanos) -> next.accept(value), failure -> {
+                LOG.atLevel(levelOf(failure)).setCause(failure).log("Cannot tidy up just now");
+                round.within(ROUND_NANOS);
+            });
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.tockwork.engine.node;
+
+import dev.tockwork.engine.rules.Admissions;
+import dev.tockwork.engine.rules.Ending;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes claimed jobs to the point where they can start: due, admitted, and with a connection if they need one. */
+final class Intake implements BatchWriter.Writing<Attempt, List<Admissions.Verdict>> {
+    /** How long a due job may wait for a slot before it is handed back to the other nodes. */
+    private static final long PATIENCE_NANOS = Context.millis(250);
+
+    private static final long ADMISSION_PATIENCE_NANOS = Context.millis(3000);
+    /** A suspect that found no room stands aside, or it would be claimed again at once, ahead of the other jobs. */
+    private static final long SUSPECT_DELAY = 1_000_000;
+
+    private final Context node;
+    private final Consumer<List<Attempt>> start;
+    private final ConnectionGate gate;
+    private final Consumer<Attempt> ended;
+    private final BatchWriter<Attempt> admitter;
+    private final Deque<Attempt> suspects = new ArrayDeque<>();
+    private final List<Attempt> onTrial = new ArrayList<>();
+
+    Intake(Context node, Consumer<List<Attempt>> start, ConnectionGate gate, Consumer<Attempt> ended) {
+        this.node = node;
+        this.start = start;
+        this.gate = gate;
+        this.ended = ended;
+        admitter = new BatchWriter<>(node, "prepare a start", this);
+    }
+
+    void accept(List<Attempt> claimed) {
+        List<Attempt> due = new ArrayList<>(claimed.size());
+        Map<Long, List<Attempt>> ahead = new HashMap<>();
+        long nanos = node.nanos();
+        for (Attempt attempt : claimed) {
+            long waitNanos = Math.max(0, attempt.dueAt - attempt.batch.clock.timeAt(nanos)) * 1000;
+            attempt.patienceEndsNanos = nanos + waitNanos + PATIENCE_NANOS;
+            (waitNanos == 0 ? due : ahead.computeIfAbsent(waitNanos, unused -> new ArrayList<>())).add(attempt);
+        }
+        due(due);
+        ahead.forEach(
+                (waitNanos, attempts) -> node.platform.schedule(nanos + waitNanos - node.nanos(), () -> due(attempts)));
+    }
+
+    private void due(List<Attempt> attempts) {
+        List<Attempt> ready = new ArrayList<>(attempts.size());
+        for (Attempt attempt : attempts) {
+            if (attempt.expiresAt != null && attempt.batch.clock.timeAt(node.nanos()) > attempt.expiresAt) {
+                withdraw(attempt, Ending.expired(node.settings.name()));
+            } else if (attempt.crowd > 0) {
+                suspects.add(attempt);
+            } else if (attempt.needsAdmission()) {
+                admit(attempt);
+            } else {
+                ready.add(attempt);
+            }
+        }
+        ready(ready);
+        trySuspects();
+    }
+
+    private void admit(Attempt attempt) {
+        attempt.patienceEndsNanos = node.nanos() + ADMISSION_PATIENCE_NANOS;
+        admitter.add(attempt);
+    }
+
+    private void trySuspects() {
+        suspects.removeIf(attempt -> !attempt.pending());
+        while (!suspects.isEmpty()
+                && onTrial.size() < suspects.element().crowd
+                && onTrial.stream().allMatch(other -> onTrial.size() < other.crowd)) {
+            onTrial.add(suspects.element());
+            admit(suspects.remove());
+        }
+        admitter.flush();
+    }
+
+    private void ready(List<Attempt> attempts) {
+        List<Attempt> plain = new ArrayList<>(attempts.size());
+        for (Attempt attempt : attempts) {
+            if (!attempt.kind.transactional) {
+                plain.add(attempt);
+            } else if (attempt.pending()) {
+                gate.add(attempt);
+            }
+        }
+        if (!plain.isEmpty()) {
+            start.accept(plain);
+        }
+    }
+
+    /** A trial lasts until the ending is stored, since until then a crash would count against the job. */
+    void settled(Attempt attempt) {
+        if (attempt.crowd > 0 && onTrial.remove(attempt)) {
+            trySuspects();
+        }
+    }
+
+    /** Gives the job back unless it has started, and says whether it did. */
+    boolean handBack(Attempt attempt) {
+        return withdraw(attempt, Ending.handedBack(attempt.crowd > 0 ? SUSPECT_DELAY : 0));
+    }
+
+    private boolean withdraw(Attempt attempt, @Nullable Ending ending) {
+        boolean withdrawn = attempt.withdraw(ending);
+        if (withdrawn) {
+            ended.accept(attempt);
+        }
+        return withdrawn;
+    }
+
+    @Override
+    public CompletableFuture<List<Admissions.Verdict>> write(List<Attempt> batch) {
+        return node.edit(edit -> Admissions.admit(edit, node.id, batch));
+    }
+
+    @Override
+    public List<Attempt> written(List<Attempt> batch, List<Admissions.Verdict> verdicts) {
+        List<Attempt> admitted = new ArrayList<>();
+        List<Attempt> locked = new ArrayList<>();
+        for (int i = 0; i < batch.size(); i++) {
+            Attempt attempt = batch.get(i);
+            if (verdicts.get(i) instanceof Admissions.Verdict.Start verdict) {
+                attempt.note = verdict.note();
+                attempt.patienceEndsNanos = node.nanos() + PATIENCE_NANOS;
+                admitted.add(attempt);
+            } else if (verdicts.get(i) instanceof Admissions.Verdict.Busy) {
+                locked.add(attempt);
+            } else {
+                withdraw(attempt, null);
+            }
+        }
+        ready(admitted);
+        return locked;
+    }
+
+    @Override
+    public boolean wanted(Attempt attempt) {
+        return attempt.pending();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.tockwork.engine.node;
+
+import dev.tockwork.engine.rules.Leases;
+import org.jspecify.annotations.Nullable;
+
+/** What the node knows of its own lease. Times count from when a renewal was sent, which cannot be too late. */
+final class Lease {
+    static final long RENEW_NANOS = Context.millis(1000);
+    /** Long enough to ride out a slow renewal; short enough to leave a new job some of the shortest lease. */
+    private static final long START_NANOS = Context.millis(3000);
+
+    private static final long UNBROKEN_GAP_NANOS = Context.millis(2500);
+    /** How long before its lease ends a handler is told to stop. */
+    private static final long NOTICE_NANOS = Context.millis(500);
+
+    long epoch;
+    /** Whether running jobs are in danger when renewals stop. Not so while an embedded database is merely busy. */
+    boolean enforced = true;
+
+    private volatile long renewedNanos;
+    private volatile boolean sound;
+    private long unbrokenSinceNanos;
+
+    void renewed(long sentNanos) {
+        if (!sound || sentNanos - renewedNanos > UNBROKEN_GAP_NANOS) {
+            unbrokenSinceNanos = sentNanos;
+        }
+        if (!sound || sentNanos - renewedNanos > 0) {
+            renewedNanos = sentNanos;
+        }
+        sound = true;
+    }
+
+    /** A renewal failed, or showed that jobs were taken. */
+    void doubt() {
+        sound = false;
+    }
+
+    /** Safe on any thread. */
+    boolean allowsStart(long nanos) {
+        return sound && nanos - renewedNanos < START_NANOS;
+    }
+
+    /** After an outage, every node must have had time to renew before any of them judges the others. */
+    boolean allowsReclaim(long nanos) {
+        return allowsStart(nanos) && nanos - unbrokenSinceNanos >= Leases.SHORTEST * 1000;
+    }
+
+    /** Whether the lease of a job claimed at that time is about to end. */
+    boolean ending(long claimedNanos, @Nullable Long fixed, long nanos) {
+        long length = Leases.length((renewedNanos - claimedNanos) / 1000, fixed) * 1000;
+        return enforced && nanos - renewedNanos >= length - NOTICE_NANOS;
+    }
+}

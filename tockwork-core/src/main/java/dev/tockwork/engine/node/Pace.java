@@ -1,0 +1,31 @@
+package dev.tockwork.engine.node;
+
+/** Judges how many jobs will start in the next 100 ms, from how those before them went. */
+final class Pace {
+    static final long HORIZON_NANOS = Context.millis(100);
+
+    /** Runs that ended, fading over the horizon: so about as many as end within one. */
+    private double recent;
+
+    private long updatedNanos;
+    private double meanNanos = -1;
+
+    void ended(long runNanos, long nanos) {
+        fade(nanos);
+        recent++;
+        meanNanos = meanNanos < 0 ? runNanos : meanNanos + (runNanos - meanNanos) / 16;
+    }
+
+    /** The second bound keeps slow jobs that happen to end together from looking fast. */
+    int ahead(int slots, long nanos) {
+        fade(nanos);
+        return (int) Math.min(recent, slots * (double) HORIZON_NANOS / Math.max(1, meanNanos));
+    }
+
+    private void fade(long nanos) {
+        if (recent > 0 && nanos != updatedNanos) {
+            recent *= Math.exp((updatedNanos - nanos) / (double) HORIZON_NANOS);
+        }
+        updatedNanos = nanos;
+    }
+}

@@ -1,0 +1,192 @@
+package dev.tockwork.engine.node;
+
+import dev.tockwork.spi.Claim;
+import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.NodeStore;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where this node believes the unclaimed jobs are, and so what to claim next. There is a queue for each type and
+ * priority, with the position of its first job. Higher priorities go first, and the types of one priority take turns.
+ */
+final class Queues {
+    /** Jobs due this soon are claimed with the others, and started from a local timer. */
+    static final long AHEAD = Pace.HORIZON_NANOS / 1000;
+
+    private static final long FIRST_RECHECK = 2_000;
+    private static final long LAST_RECHECK = 1_000_000;
+
+    private final Map<String, Kind> kinds;
+    private final NavigableMap<Integer, Map<String, Position>> levels = new TreeMap<>(Comparator.reverseOrder());
+    private final Map<Hint, Recheck> rechecks = new HashMap<>();
+    /** A priority whose queues the last claim emptied. Lower ones go next, or a trickle there would starve them. */
+    private @Nullable Integer emptied;
+
+    private record Position(long dueAt, long id) {}
+
+    private record Recheck(long dueAt, long at, long delay) {}
+
+    /** How many jobs the node has room for. */
+    interface Room {
+        /** With {@code freeSlotsOnly}, none may wait for a slot. */
+        int total(boolean freeSlotsOnly);
+
+        int of(Kind kind);
+    }
+
+    Queues(Map<String, Kind> kinds) {
+        this.kinds = kinds;
+    }
+
+    void note(Hint hint, long now) {
+        if (!kinds.containsKey(hint.type())) {
+            return;
+        }
+        if (hint.committed()) {
+            rewind(hint.type(), hint.priority(), hint.dueAt());
+            return;
+        }
+        // Nobody tells us when a caller's transaction commits, so look again at doubling intervals.
+        rechecks.merge(
+                new Hint(hint.type(), hint.priority(), 0, false),
+                new Recheck(hint.dueAt(), now + FIRST_RECHECK, FIRST_RECHECK),
+                (old, fresh) -> new Recheck(
+                        Math.max(Math.min(old.dueAt, fresh.dueAt), Math.min(now, fresh.dueAt) - LAST_RECHECK),
+                        Math.min(old.at, fresh.at),
+                        FIRST_RECHECK));
+    }
+
+    private void rewind(String type, int priority, long dueAt) {
+        level(priority).merge(type, new Position(dueAt, 0), (old, hinted) -> old.dueAt < dueAt ? old : hinted);
+    }
+
+    /** Takes the heads of a survey as the truth, but keeps the order of turns. */
+    void surveyed(List<NodeStore.Head> heads) {
+        Map<Integer, Set<String>> found = new HashMap<>();
+        for (NodeStore.Head head : heads) {
+            level(head.priority()).put(head.type(), new Position(head.dueAt(), head.id()));
+            found.computeIfAbsent(head.priority(), unused -> new HashSet<>()).add(head.type());
+        }
+        levels.keySet().retainAll(found.keySet());
+        found.forEach((priority, types) -> level(priority).keySet().retainAll(types));
+    }
+
+    /** The next claim, all of one priority; empty if there is nothing to claim or no room. */
+    List<Claim.Part> plan(long now, Room room) {
+        recheck(now);
+        List<Claim.Part> lower = emptied == null ? List.of() : plan(levels.tailMap(emptied, false), now, room);
+        return lower.isEmpty() ? plan(levels, now, room) : lower;
+    }
+
+    private List<Claim.Part> plan(Map<Integer, Map<String, Position>> from, long now, Room room) {
+        for (Map.Entry<Integer, Map<String, Position>> level : from.entrySet()) {
+            List<Kind> due = new ArrayList<>();
+            level.getValue().forEach((type, position) -> {
+                Kind kind = kind(type);
+                if (claimAt(kind, position) <= now && room.of(kind) > 0) {
+                    due.add(kind);
+                }
+            });
+            if (!due.isEmpty()) {
+                return share(level.getKey(), due, room);
+            }
+        }
+        return List.of();
+    }
+
+    private List<Claim.Part> share(int priority, List<Kind> due, Room room) {
+        // Prefetching would never leave a slot free for a type that needs one.
+        int left = room.total(due.stream().anyMatch(kind -> kind.type.isAtMostOnce()));
+        List<Claim.Part> parts = new ArrayList<>();
+        for (int i = 0; i < due.size() && left > 0; i++) {
+            Kind kind = due.get(i);
+            int limit = Math.min(room.of(kind), (left - 1) / (due.size() - i) + 1);
+            left -= limit;
+            Position from = Objects.requireNonNull(level(priority).get(kind.type.name()));
+            boolean once = kind.type.isAtMostOnce();
+            parts.add(new Claim.Part(
+                    kind.type.name(), priority, from.dueAt, from.id, limit, once ? 0 : AHEAD, kind.lease, once));
+        }
+        return parts;
+    }
+
+    /** Moves each queue past what was claimed, and to the back of the turns. */
+    void claimed(Claim claim, Claim.Reply reply) {
+        int[] counts = new int[claim.parts().size()];
+        Claim.Claimed[] last = new Claim.Claimed[counts.length];
+        long bytes = 0;
+        for (Claim.Claimed job : reply.jobs()) {
+            counts[job.part()]++;
+            last[job.part()] = job;
+            bytes += job.bytes();
+        }
+        boolean cutShort = bytes >= claim.maxBytes();
+        emptied = claim.parts().get(0).priority();
+        for (int i = 0; i < counts.length; i++) {
+            Claim.Part part = claim.parts().get(i);
+            Map<String, Position> level = level(part.priority());
+            Long later = reply.later().get(i);
+            if (cutShort || counts[i] == part.limit()) {
+                emptied = null;
+                if (counts[i] > 0) {
+                    level.remove(part.type());
+                    level.put(part.type(), new Position(last[i].dueAt(), last[i].id() + 1));
+                }
+            } else {
+                level.remove(part.type());
+                if (later != null) {
+                    level.put(part.type(), new Position(later, 0));
+                }
+            }
+        }
+    }
+
+    /** The first time after {@code now} at which there is something new to claim. */
+    long nextAfter(long now) {
+        long next = Long.MAX_VALUE;
+        for (Map<String, Position> level : levels.values()) {
+            for (Map.Entry<String, Position> queue : level.entrySet()) {
+                long at = claimAt(kind(queue.getKey()), queue.getValue());
+                next = at > now ? Math.min(next, at) : next;
+            }
+        }
+        for (Recheck recheck : rechecks.values()) {
+            next = Math.min(next, recheck.at);
+        }
+        return next;
+    }
+
+    private void recheck(long now) {
+        rechecks.replaceAll((queue, recheck) -> {
+            if (recheck.at > now) {
+                return recheck;
+            }
+            rewind(queue.type(), queue.priority(), recheck.dueAt);
+            return new Recheck(recheck.dueAt, now + recheck.delay, recheck.delay * 2);
+        });
+        rechecks.values().removeIf(recheck -> recheck.delay > LAST_RECHECK);
+    }
+
+    private static long claimAt(Kind kind, Position position) {
+        return kind.type.isAtMostOnce() ? position.dueAt : position.dueAt - AHEAD / 2;
+    }
+
+    private Map<String, Position> level(int priority) {
+        return levels.computeIfAbsent(priority, unused -> new LinkedHashMap<>());
+    }
+
+    private Kind kind(String type) {
+        return Objects.requireNonNull(kinds.get(type));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.tockwork.engine.node;
+
+import dev.tockwork.Handler;
+import dev.tockwork.Outcome;
+import dev.tockwork.Run;
+import dev.tockwork.engine.rules.Ending;
+import dev.tockwork.engine.rules.ErrorText;
+import dev.tockwork.spi.Database;
+import dev.tockwork.spi.HandlerTransaction;
+import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.Stages;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+
+/** Calls a job's handler, on a worker. */
+final class Runner<C> {
+    private static final long NO_CONNECTION_DELAY = 250_000;
+
+    private final Context node;
+    private final Database<C> database;
+    private final Map<String, Binding<?, C>> bindings;
+    private final ConnectionGate gate;
+
+    Runner(Context node, Database<C> database, Map<String, Binding<?, C>> bindings, ConnectionGate gate) {
+        this.node = node;
+        this.database = database;
+        this.bindings = bindings;
+        this.gate = gate;
+    }
+
+    /** The future never fails. For a blocking handler it is complete on return. */
+    CompletableFuture<Ending> run(Attempt attempt, String payload) {
+        return Stages.attempt(
+                        () -> run(attempt, Objects.requireNonNull(bindings.get(attempt.kind.type.name())), payload))
+                .exceptionally(
+                        failure -> Verdicts.threw(attempt, Stages.cause(failure), node.settings.name(), span(attempt)));
+    }
+
+    // The payload is null only for a type that has none.
+    @SuppressWarnings({"unchecked", "NullAway"})
+    private <T> CompletableFuture<Ending> run(Attempt attempt, Binding<T, C> binding, String json) {
+        T payload;
+        try {
+            payload = (T) node.services.decode(json, binding.type().payloadType());
+        } catch (Exception e) {
+            return Stages.of(ending(attempt, Outcome.giveUp("The payload cannot be read: " + ErrorText.of(e))));
+        }
+        if (binding instanceof Binding.Transactional<T, C> transactional) {
+            return inTransaction(
+                    attempt, (run, connection) -> transactional.handler().handle(payload, run, connection));
+        }
+        Handler.Async<T> handler = ((Binding.Plain<T, C>) binding).handler();
+        return call(attempt, () -> handler.handle(payload, new RunView(attempt, node.services, null)));
+    }
+
+    private CompletableFuture<Ending> call(Attempt attempt, Callable<CompletionStage<Outcome>> handler) {
+        return Stages.attempt(() -> {
+            CompletableFuture<Outcome> outcome = Objects.requireNonNull(
+                            attempt.interruptibly(handler), "The handler returned null")
+                    .toCompletableFuture();
+            if (!outcome.isDone()) {
+                attempt.onStop(() -> outcome.cancel(true));
+            }
+            return outcome.thenApply(
+                    value -> ending(attempt, Objects.requireNonNull(value, "The handler returned null")));
+        });
+    }
+
+    private interface TransactionBody<C> {
+        CompletionStage<Outcome> run(Run run, C connection) throws Exception;
+    }
+
+    private CompletableFuture<Ending> inTransaction(Attempt attempt, TransactionBody<C> body) {
+        CompletableFuture<HandlerTransaction<C>> opening = Stages.attempt(database::begin);
+        return onWorker(opening, () -> {
+            node.execute(() -> gate.opened(attempt));
+            if (opening.isCompletedExceptionally()) {
+                // The handler was never called, so this is not the job's failure.
+                return Stages.of(Ending.handedBack(NO_CONNECTION_DELAY));
+            }
+            HandlerTransaction<C> transaction = opening.join();
+            // An interrupt does not reach a handler that waits for the database, and its locks must go at once.
+            attempt.onStop(transaction::abort);
+            Run run = new RunView(attempt, node.services, transaction.transaction());
+            CompletableFuture<Ending> handled = call(attempt, () -> body.run(run, transaction.connection()));
+            return onWorker(
+                    handled,
+                    () -> !handled.isCompletedExceptionally() && handled.join().kind() == Ending.Kind.DONE
+                            ? commit(attempt, transaction, handled.join())
+                            : transaction.rollback().thenCompose(done -> handled));
+        });
+    }
+
+    private CompletableFuture<Ending> commit(Attempt attempt, HandlerTransaction<C> transaction, Ending done) {
+        List<Hint> hints = new ArrayList<>();
+        return transaction
+                .finish(tables -> Settler.finishOwn(node, tables, attempt, done).thenApply(result -> {
+                    hints.addAll(result.hints());
+                    return result.value();
+                }))
+                .thenApply(committed -> {
+                    attempt.committed = committed;
+                    node.services.announce(hints);
+                    return committed
+                            ? done
+                            : Verdicts.interrupted(attempt, Attempt.Stop.LEASE, node.settings.name(), span(attempt));
+                });
+    }
+
+    /** Stays on this worker if it can, so that a blocking handler's whole transaction has one thread. */
+    private CompletableFuture<Ending> onWorker(CompletableFuture<?> before, Supplier<CompletableFuture<Ending>> next) {
+        return before.isDone()
+                ? next.get()
+                : Stages.quietly(before).thenComposeAsync(done -> next.get(), node.platform.workers());
+    }
+
+    private Ending ending(Attempt attempt, Outcome outcome) {
+        return Verdicts.returned(attempt, outcome, node.settings.name(), span(attempt));
+    }
+
+    private Ending.Span span(Attempt attempt) {
+        return attempt.span(node.nanos());
+    }
+}

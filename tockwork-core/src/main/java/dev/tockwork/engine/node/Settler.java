@@ -1,0 +1,128 @@
+package dev.tockwork.engine.node;
+
+import dev.tockwork.engine.rules.Edit;
+import dev.tockwork.engine.rules.Ending;
+import dev.tockwork.engine.rules.Endings;
+import dev.tockwork.spi.JobTable;
+import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.Stages;
+import dev.tockwork.spi.Tables;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes endings. Most take the store's shortcut; the rest, and any that it leaves, go through the rules. */
+final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdict>> {
+    private static final Logger LOG = LoggerFactory.getLogger(Settler.class);
+
+    private final Context node;
+    private final Consumer<Held> settled;
+    private final Runnable progressed;
+
+    Settler(Context node, Consumer<Held> settled, Runnable progressed) {
+        this.node = node;
+        this.settled = settled;
+        this.progressed = progressed;
+    }
+
+    /** Finishes a job as the last steps of its handler's transaction. The value is false if it is no longer ours. */
+    static CompletableFuture<Edit.Result<Boolean>> finishOwn(Context node, Tables tables, Attempt job, Ending done) {
+        List<JobTable.Completion> shortcut = job.standsAlone() ? List.of(completion(job, done)) : List.of();
+        return complete(node, tables, shortcut)
+                .thenCompose(left -> job.standsAlone() && left.isEmpty()
+                        ? Stages.of(new Edit.Result<>(true, List.of()))
+                        : Edit.work(edit -> Endings.settle(
+                                                edit,
+                                                node.id,
+                                                List.of(job),
+                                                same -> done,
+                                                Lock.WAIT,
+                                                node.settings.recordSuccesses())
+                                        .thenApply(verdicts -> verdicts.get(0) == Endings.Verdict.WRITTEN))
+                                .run(tables));
+    }
+
+    /** Yields the verdicts on the jobs that did not take the shortcut. */
+    @Override
+    public CompletableFuture<Map<Held, Endings.Verdict>> write(List<Held> batch) {
+        List<JobTable.Completion> shortcut = batch.stream()
+                .filter(this::takesShortcut)
+                .map(job -> completion(job, job.ending()))
+                .toList();
+        CompletableFuture<List<Long>> left =
+                shortcut.isEmpty() ? Stages.of(List.of()) : node.store.once(tables -> complete(node, tables, shortcut));
+        return left.thenCompose(ids -> {
+            Set<Long> leftIds = new HashSet<>(ids);
+            return throughRules(batch.stream()
+                    .filter(job -> !takesShortcut(job) || leftIds.contains(job.jobId()))
+                    .toList());
+        });
+    }
+
+    private boolean takesShortcut(Held job) {
+        return !node.database.embedded()
+                && job.ending().kind() == Ending.Kind.DONE
+                && job instanceof Attempt attempt
+                && attempt.standsAlone();
+    }
+
+    private CompletableFuture<Map<Held, Endings.Verdict>> throughRules(List<Held> jobs) {
+        if (jobs.isEmpty()) {
+            return Stages.of(Map.of());
+        }
+        return node.edit(edit ->
+                        Endings.settle(edit, node.id, jobs, Held::ending, Lock.SKIP, node.settings.recordSuccesses()))
+                .thenApply(verdicts ->
+                        IntStream.range(0, jobs.size()).boxed().collect(Collectors.toMap(jobs::get, verdicts::get)));
+    }
+
+    @Override
+    public List<Held> written(List<Held> batch, Map<Held, Endings.Verdict> verdicts) {
+        List<Held> locked = new ArrayList<>();
+        int rejected = 0;
+        for (Held job : batch) {
+            Endings.Verdict verdict = verdicts.isEmpty() ? null : verdicts.get(job);
+            if (verdict == Endings.Verdict.BUSY) {
+                locked.add(job);
+            } else {
+                rejected += verdict == Endings.Verdict.REJECTED && job.ending().span() != null ? 1 : 0;
+                settled.accept(job);
+            }
+        }
+        if (rejected > 0) {
+            LOG.warn(
+                    "{} outcomes were turned away: their jobs had been reclaimed, or they had been written before",
+                    rejected);
+        }
+        progressed.run();
+        return locked;
+    }
+
+    @Override
+    public boolean wanted(Held job) {
+        return !job.settled;
+    }
+
+    @Override
+    public void refused(Held job) {
+        job.ending = job.ending().plain();
+    }
+
+    private static CompletableFuture<List<Long>> complete(Context node, Tables tables, List<JobTable.Completion> done) {
+        return tables.jobs().complete(node.id, node.settings.name(), done, node.settings.recordSuccesses());
+    }
+
+    private static JobTable.Completion completion(Held job, Ending done) {
+        Ending.Span span = Objects.requireNonNull(done.span());
+        return new JobTable.Completion(job.jobId(), job.token(), span.startedAt(), span.endedAt());
+    }
+}

@@ -1,0 +1,90 @@
+package dev.tockwork.engine.node;
+
+import dev.tockwork.spi.Platform;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Real time and real threads. The loop is not a daemon, so a started node keeps its JVM alive. */
+public final class SystemPlatform implements Platform {
+    private static final Logger LOG = LoggerFactory.getLogger(SystemPlatform.class);
+
+    private final ScheduledThreadPoolExecutor loop = new ScheduledThreadPoolExecutor(
+            1,
+            task -> {
+                Thread thread = new Thread(task, "tockwork-loop");
+                thread.setDaemon(false);
+                return thread;
+            },
+            // Replies that come after the node has stopped.
+            new ThreadPoolExecutor.DiscardPolicy());
+    private final ExecutorService workers = newWorkers();
+
+    public SystemPlatform() {
+        loop.setRemoveOnCancelPolicy(true);
+        loop.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    }
+
+    private static ExecutorService newWorkers() {
+        if (Runtime.version().feature() >= 21) {
+            try {
+                return (ExecutorService) Executors.class
+                        .getMethod("newVirtualThreadPerTaskExecutor")
+                        .invoke(null);
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("This JVM should have virtual threads", e);
+            }
+        }
+        AtomicInteger count = new AtomicInteger();
+        return Executors.newCachedThreadPool(task -> {
+            Thread thread = new Thread(task, "tockwork-worker-" + count.incrementAndGet());
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+
+    @Override
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public Executor loop() {
+        return task -> loop.execute(logged(task));
+    }
+
+    @Override
+    public Runnable schedule(long delayNanos, Runnable task) {
+        ScheduledFuture<?> timer = loop.schedule(logged(task), delayNanos, TimeUnit.NANOSECONDS);
+        return () -> timer.cancel(false);
+    }
+
+    @Override
+    public Executor workers() {
+        return workers;
+    }
+
+    @Override
+    public void close() {
+        loop.shutdown();
+        workers.shutdown();
+    }
+
+    /** The executor would keep a failure to itself. */
+    private static Runnable logged(Runnable task) {
+        return () -> {
+            try {
+                task.run();
+            } catch (RuntimeException | Error e) {
+                LOG.error("The engine failed unexpectedly", e);
+            }
+        };
+    }
+}

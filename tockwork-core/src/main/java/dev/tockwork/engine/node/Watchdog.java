@@ -1,0 +1,72 @@
+package dev.tockwork.engine.node;
+
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Acts on the deadlines of the jobs that the node holds. One sweep costs less than a timer for each job. */
+final class Watchdog {
+    private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
+    private static final long SWEEP_NANOS = Context.millis(50);
+    private static final long HUNG_NANOS = Context.millis(10_000);
+
+    private final Context node;
+    private final Intake intake;
+    private final Dispatcher dispatcher;
+    private final Alarm alarm;
+
+    Watchdog(Context node, Intake intake, Dispatcher dispatcher) {
+        this.node = node;
+        this.intake = intake;
+        this.dispatcher = dispatcher;
+        alarm = new Alarm(node.platform, this::sweep);
+    }
+
+    void watch() {
+        alarm.within(SWEEP_NANOS);
+    }
+
+    private void sweep() {
+        long nanos = node.nanos();
+        node.holdings.forEachAttempt(attempt -> {
+            long runningFor = attempt.runningFor(nanos);
+            if (runningFor < 0) {
+                if (nanos - attempt.patienceEndsNanos > 0) {
+                    intake.handBack(attempt);
+                }
+            } else if (attempt.ignoringStopFor(nanos) > HUNG_NANOS) {
+                abandon(attempt);
+            } else if (node.lease.ending(attempt.batch.clock.arrivalNanos(), attempt.kind.lease, nanos)) {
+                losing(attempt);
+            }
+            if (runningFor >= attempt.kind.timeoutNanos) {
+                attempt.stop(Attempt.Stop.TIMEOUT, node.platform);
+            }
+        });
+        dispatcher.refresh();
+        if (!node.holdings.isEmpty()) {
+            watch();
+        }
+    }
+
+    /** Another node has this job, or soon may. */
+    void losing(Attempt attempt) {
+        // Nobody reruns an at-most-once job, so it may as well finish, unless it is keeping others out.
+        if (!intake.handBack(attempt) && (!attempt.kind.type.isAtMostOnce() || attempt.exclusive)) {
+            attempt.stop(Attempt.Stop.LEASE, node.platform);
+        }
+    }
+
+    /** Ends the attempt without its handler, and frees the slot. */
+    void abandon(Attempt attempt) {
+        TimeoutException hung = new TimeoutException("The handler is hung: it did not return when it was cancelled");
+        hung.setStackTrace(attempt.stack());
+        if (!dispatcher.end(attempt, Verdicts.threw(attempt, hung, node.settings.name(), attempt.span(node.nanos())))) {
+            return;
+        }
+        LOG.error("The handler of {} is hung. Its slot is freed, but its thread cannot be.", attempt, hung);
+        if (attempt.kind.hung.incrementAndGet() == node.settings.concurrency()) {
+            LOG.error("Claiming no more jobs of type {} until some of its hung handlers return", attempt.kind.type);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package dev.tockwork.engine.rules;
+
+import dev.tockwork.JobInfo;
+import dev.tockwork.RunInfo;
+import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.JobRow;
+import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.NewJob;
+import dev.tockwork.spi.ScheduleRow;
+import dev.tockwork.spi.Tables;
+import dev.tockwork.spi.Work;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that one transaction has locked, and what is to be written. */
+public final class Edit {
+    final Tables tables;
+    private final Map<Long, JobRow> jobs = new HashMap<>();
+    private final Map<String, Plan> plans = new HashMap<>();
+    private final Set<Long> busyJobs = new HashSet<>();
+    private final Set<String> busySchedules = new HashSet<>();
+    private final Definitions definitions = new Definitions();
+    private final Changes changes = new Changes();
+    private long now;
+
+    private Edit(Tables tables) {
+        this.tables = tables;
+    }
+
+    /** A transaction's value, with the hints to pass on once it has committed. */
+    public record Result<T>(T value, Collection<Hint> hints) {}
+
+    /** Work that makes an edit and writes it. */
+    public static <T> Work<Result<T>> work(Function<Edit, CompletableFuture<T>> steps) {
+        return tables -> {
+            Edit edit = new Edit(tables);
+            return steps.apply(edit)
+                    .thenCompose(value -> edit.flush().thenApply(done -> new Result<>(value, edit.changes.hints())));
+        };
+    }
+
+    /** Writes what has been decided so far, and forgets the rows. */
+    CompletableFuture<Void> flush() {
+        jobs.clear();
+        plans.clear();
+        return changes.write(tables, now);
+    }
+
+    /** Locks schedules, then the jobs of these tickets, and reads the clock. */
+    CompletableFuture<Void> lock(Collection<? extends Ticket> tickets, Lock lock) {
+        Set<String> schedules = new TreeSet<>();
+        tickets.stream().map(Ticket::schedule).filter(Objects::nonNull).forEach(schedules::add);
+        return loadSchedules(schedules, lock)
+                .thenCompose(
+                        done -> loadJobs(tickets.stream().map(Ticket::jobId).toList(), lock))
+                .thenCompose(done -> readClock());
+    }
+
+    CompletableFuture<Void> loadSchedules(Collection<String> names, Lock lock) {
+        return tables.schedules().get(names, lock).thenCompose(this::adopt).thenCompose(done -> {
+            List<String> missing =
+                    names.stream().filter(name -> !plans.containsKey(name)).toList();
+            return tables.schedules()
+                    .get(lock == Lock.SKIP ? missing : List.of(), Lock.NONE)
+                    .thenAccept(rows -> rows.forEach(row -> busySchedules.add(row.name)));
+        });
+    }
+
+    /** Takes schedules in, with their calendars. Those are read after the lock, so an edit to one is never missed. */
+    CompletableFuture<Void> adopt(List<ScheduleRow> rows) {
+        Set<String> calendars = new HashSet<>();
+        for (ScheduleRow row : rows) {
+            Plan plan = new Plan(row, definitions);
+            plans.put(row.name, plan);
+            if (row.calendars != null) {
+                calendars.addAll(plan.definition().times().calendars());
+            }
+        }
+        return loadCalendars(calendars, Lock.NONE);
+    }
+
+    CompletableFuture<Void> loadCalendars(Collection<String> names, Lock lock) {
+        return StoredCalendar.load(tables, names, lock).thenAccept(definitions::addCalendars);
+    }
+
+    CompletableFuture<Void> loadJobs(Collection<Long> ids, Lock lock) {
+        List<Long> wanted =
+                ids.stream().filter(id -> !jobs.containsKey(id)).distinct().toList();
+        return tables.jobs().get(wanted, lock).thenCompose(rows -> {
+            rows.forEach(row -> jobs.put(row.id, row));
+            List<Long> missing =
+                    wanted.stream().filter(id -> !jobs.containsKey(id)).toList();
+            return tables.jobs()
+                    .get(lock == Lock.SKIP ? missing : List.of(), Lock.NONE)
+                    .thenAccept(seen -> seen.forEach(row -> busyJobs.add(row.id)));
+        });
+    }
+
+    CompletableFuture<Void> readClock() {
+        return tables.now().thenAccept(time -> now = time);
+    }
+
+    long now() {
+        return now;
+    }
+
+    Definitions definitions() {
+        return definitions;
+    }
+
+    @Nullable
+    JobRow job(@Nullable Long id) {
+        return id == null ? null : jobs.get(id);
+    }
+
+    @Nullable
+    Plan plan(@Nullable String schedule) {
+        return schedule == null ? null : plans.get(schedule);
+    }
+
+    /** Whether another transaction has the job locked. That says nothing of who owns it. */
+    boolean busy(long id) {
+        return busyJobs.contains(id);
+    }
+
+    boolean busy(Ticket ticket) {
+        return busy(ticket.jobId()) || busySchedules.contains(ticket.schedule());
+    }
+
+    /** The ownership check: the job, if the ticket is still good. */
+    @Nullable
+    JobRow owned(long node, Ticket ticket) {
+        JobRow job = jobs.get(ticket.jobId());
+        return job != null && job.ownedBy(node, ticket.token()) ? job : null;
+    }
+
+    void save(JobRow job) {
+        changes.updatedJobs.put(job.id, job);
+    }
+
+    /** Puts an unclaimed job in the queue. */
+    void ready(JobRow job) {
+        job.state = JobInfo.State.READY;
+        save(job);
+        hint(new Hint(job.type, job.priority, job.dueAt, true));
+    }
+
+    /** Puts an unclaimed job in the queue with a clean record. */
+    void restart(JobRow job) {
+        job.failures = 0;
+        job.error = null;
+        job.suspicion = null;
+        ready(job);
+    }
+
+    /** Lets the next waiter have the job's exclusion, which this job held or was next in line for. */
+    void vacate(JobRow job) {
+        job.holdsExclusion = false;
+        if (job.exclusion != null) {
+            changes.vacated.add(job.exclusion);
+        }
+    }
+
+    void delete(JobRow job) {
+        vacate(job);
+        jobs.remove(job.id);
+        changes.updatedJobs.remove(job.id);
+        changes.deletedJobs.add(job.id);
+    }
+
+    /** Removes a job if it is still failed, and nobody is working on it. */
+    void discardIfFailed(long id) {
+        changes.staleFailures.add(id);
+    }
+
+    void save(Plan plan) {
+        changes.schedules.put(plan.row.name, plan.row);
+    }
+
+    /** Makes this the schedule's live job. */
+    void arm(Plan plan, NewJob job) {
+        changes.firings.put(plan.row, job);
+        save(plan);
+    }
+
+    void record(JobRow job, RunInfo.Result result, @Nullable Ending ending) {
+        changes.runs.add(Changes.entry(job, result, ending, now));
+    }
+
+    void record(RunInfo entry) {
+        changes.runs.add(entry);
+    }
+
+    void hint(Hint hint) {
+        changes.hints.add(hint);
+    }
+}

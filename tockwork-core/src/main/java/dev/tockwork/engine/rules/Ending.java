@@ -1,0 +1,58 @@
+package dev.tockwork.engine.rules;
+
+import dev.tockwork.RunInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a claim on a job ended.
+ *
+ * @param span null if no handler was called
+ * @param delay how long until the job may run again; null if it may not
+ * @param state what the run saved for its schedule
+ */
+public record Ending(
+        Kind kind,
+        @Nullable String node,
+        @Nullable Span span,
+        @Nullable Long delay,
+        @Nullable String detail,
+        @Nullable String state) {
+    /** The ways to end, with what the history calls each. */
+    public enum Kind {
+        DONE(RunInfo.Result.DONE),
+        FAILED(RunInfo.Result.FAILED),
+        SNOOZED(RunInfo.Result.SNOOZED),
+        INTERRUPTED(RunInfo.Result.INTERRUPTED),
+        LOST(RunInfo.Result.LOST),
+        CANCELLED(RunInfo.Result.CANCELLED),
+        EXPIRED(RunInfo.Result.SKIPPED),
+        HANDED_BACK(null);
+
+        final RunInfo.@Nullable Result result;
+
+        Kind(RunInfo.@Nullable Result result) {
+            this.result = result;
+        }
+    }
+
+    /** When a handler ran. */
+    public record Span(long startedAt, long endedAt) {}
+
+    public static Ending handedBack(long delay) {
+        return new Ending(Kind.HANDED_BACK, null, null, delay, null, null);
+    }
+
+    public static Ending expired(String node) {
+        return new Ending(Kind.EXPIRED, node, null, null, "Missed: too late to start", null);
+    }
+
+    static Ending cancelled(@Nullable String reason) {
+        return new Ending(Kind.CANCELLED, null, null, null, reason, null);
+    }
+
+    /** The same with nothing in it that any database could refuse. */
+    public Ending plain() {
+        return new Ending(
+                kind, node, span, delay, detail == null ? null : detail.replaceAll("[^\\n\\t -~]", "?"), state);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.tockwork.engine.rules;
+
+import org.jspecify.annotations.Nullable;
+
+/** How long a silent node keeps a job. In microseconds. */
+public final class Leases {
+    public static final long SHORTEST = 5_000_000;
+    private static final long LONGEST = 120_000_000;
+
+    private Leases() {}
+
+    /** Counts from the node's last renewal, when the job had been held for {@code heldFor}. */
+    public static long length(long heldFor, @Nullable Long fixed) {
+        return fixed != null ? fixed : Math.max(SHORTEST, Math.min(LONGEST, heldFor / 4));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.tockwork.engine.rules;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known against a job whose nodes keep dying.
+ *
+ * <p>From its second loss a job runs on trial: marked before it starts, and beside few other jobs on trial. Each loss
+ * halves that company, so a job that kills its JVM ends up alone, and only then earns strikes.
+ *
+ * @param crowd how many jobs may be on trial on its node, itself included; 0 if it needs no trial
+ */
+public record Suspicion(int losses, int strikes, int crowd, boolean onTrial) {
+    private static final Suspicion NONE = new Suspicion(0, 0, 0, false);
+    private static final int FIRST_CROWD = 16;
+    static final int STRIKES = 3;
+
+    public static Suspicion read(@Nullable String json) {
+        return json == null ? NONE : Json.read(json, Suspicion.class);
+    }
+
+    /** After the loss of a node that held {@code held} jobs, {@code trials} of them on trial. */
+    Suspicion lost(int held, int trials) {
+        boolean sole = held == 1 || (onTrial && trials == 1);
+        int nextCrowd = crowd;
+        if (onTrial) {
+            nextCrowd = Math.max(1, trials / 2);
+        } else if (crowd == 0 && losses > 0) {
+            nextCrowd = Math.max(1, Math.min(FIRST_CROWD, held / 2));
+        }
+        return new Suspicion(losses + 1, sole ? strikes + 1 : strikes, nextCrowd, false);
+    }
+
+    Suspicion trial(boolean onTrial) {
+        return new Suspicion(losses, strikes, crowd, onTrial);
+    }
+
+    String json() {
+        return Json.write(this);
+    }
+}

@@ -1,0 +1,13 @@
+package dev.tockwork.engine.rules;
+
+import org.jspecify.annotations.Nullable;
+
+/** One claim of one job, by which its node may act on the job. */
+public interface Ticket {
+    long jobId();
+
+    long token();
+
+    @Nullable
+    String schedule();
+}

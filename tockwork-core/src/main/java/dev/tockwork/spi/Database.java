@@ -1,0 +1,38 @@
+package dev.tockwork.spi;
+
+import dev.tockwork.Transaction;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** An open store. Its own transactions are READ COMMITTED, and are run again after a deadlock. */
+public interface Database<C> {
+    /** Whether it is a file with one writer at a time, and no wake-ups between processes. */
+    boolean embedded();
+
+    /** Runs work in a transaction on a connection from the pool. */
+    <T> CompletableFuture<T> transact(Work<T> work);
+
+    /** Runs work that only reads. */
+    <T> CompletableFuture<T> read(Work<T> work);
+
+    /** Runs work of exactly one statement, which may then travel together with its commit. */
+    <T> CompletableFuture<T> once(Work<T> work);
+
+    /** Runs work in the caller's transaction, and does nothing else to that. */
+    <T> CompletableFuture<T> join(Transaction transaction, Work<T> work);
+
+    /** Opens a transaction for a handler. */
+    CompletableFuture<HandlerTransaction<C>> begin();
+
+    /** Completes when the pool has a connection to spare. */
+    CompletableFuture<Void> awaitFreeConnection();
+
+    /** Reserves a node's connections. Hints from other instances go to {@code listener}, on any thread. */
+    CompletableFuture<NodeStore> attach(Consumer<Hint> listener);
+
+    /** Passes hints on to other instances, soon and without any guarantee. */
+    void announce(Collection<Hint> hints);
+
+    CompletableFuture<Void> close();
+}

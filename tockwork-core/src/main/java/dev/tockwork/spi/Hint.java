@@ -1,0 +1,22 @@
+package dev.tockwork.spi;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Word that a type has a job of this priority due at this time. Polling finds the job without it, only later.
+ *
+ * @param committed false if the job is in a caller's transaction, and so may appear only later, or never
+ */
+public record Hint(String type, int priority, long dueAt, boolean committed) {
+    /** The fewest hints that say as much as these. */
+    public static Collection<Hint> merge(Collection<Hint> hints) {
+        Map<Hint, Hint> earliest = new LinkedHashMap<>();
+        for (Hint hint : hints) {
+            earliest.merge(
+                    new Hint(hint.type, hint.priority, 0, hint.committed), hint, (a, b) -> a.dueAt <= b.dueAt ? a : b);
+        }
+        return earliest.values();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.tockwork.spi;
+
+import dev.tockwork.JobInfo;
+import org.jspecify.annotations.Nullable;
+
+/** A job's row, which the transaction that locked it edits in place. docs/storage.md describes the columns. */
+public final class JobRow {
+    public final long id;
+    public final String type;
+    public final @Nullable String key;
+    /** Never {@code CLAIMED}: that is a ready job with an owner. */
+    public JobInfo.State state = JobInfo.State.READY;
+
+    public int priority;
+    public long dueAt;
+    /** Null when it was not read, and then an update leaves it alone. */
+    public @Nullable String payload;
+
+    public @Nullable String exclusion;
+    public boolean holdsExclusion;
+    public @Nullable Long owner;
+    public long token;
+    public long claimedAt;
+    public @Nullable Long lease;
+    public boolean atMostOnce;
+    public int failures;
+    public @Nullable String error;
+    public @Nullable String suspicion;
+    public boolean cancelled;
+    public @Nullable String followUp;
+    public @Nullable String schedule;
+    public @Nullable String firing;
+    public @Nullable Long expiresAt;
+    public long createdAt;
+
+    public JobRow(long id, String type, @Nullable String key) {
+        this.id = id;
+        this.type = type;
+        this.key = key;
+    }
+
+    /** Whether this claim is still the current one. */
+    public boolean ownedBy(long node, long token) {
+        return owner != null && owner == node && this.token == token;
+    }
+}

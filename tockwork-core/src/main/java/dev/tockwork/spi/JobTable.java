@@ -1,0 +1,53 @@
+package dev.tockwork.spi;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Jobs that have not finished. */
+public interface JobTable {
+    /** Stores those whose key is free. The result has an element for each job: empty if its key was taken. */
+    CompletableFuture<List<Optional<Inserted>>> insert(List<NewJob> jobs);
+
+    /** Reads jobs without their payloads. */
+    CompletableFuture<List<JobRow>> get(Collection<Long> ids, Lock lock);
+
+    /** Reads the holders of these keys, with {@link Lock#NONE} or {@link Lock#WAIT}. */
+    CompletableFuture<List<JobRow>> holding(Collection<Key> keys, Lock lock);
+
+    /** The ids of the jobs that hold these exclusions. */
+    CompletableFuture<Map<String, Long>> exclusionHolders(Collection<String> exclusions);
+
+    CompletableFuture<Void> update(Collection<JobRow> jobs);
+
+    CompletableFuture<Void> delete(Collection<Long> ids);
+
+    /**
+     * A shortcut for finishing jobs that nothing else hangs on. Returns the ids of those that it left alone, for whatever
+     * reason; a store without a shortcut returns them all.
+     */
+    CompletableFuture<List<Long>> complete(long node, String nodeName, List<Completion> done, boolean record);
+
+    /** Makes the first waiter of each exclusion ready, unless the exclusion is held. */
+    CompletableFuture<List<Hint>> promote(Collection<String> exclusions);
+
+    /** Makes a waiter of each type ready, for exclusions that have waiters and no holder. */
+    CompletableFuture<List<Hint>> promoteStranded();
+
+    /** Reads one job, payload included. */
+    CompletableFuture<Optional<JobRow>> describe(long id);
+
+    /** Reads failed jobs, payloads included. */
+    CompletableFuture<List<JobRow>> failed(long afterId, int limit);
+
+    /** A key within a type. */
+    record Key(String type, String key) {}
+
+    /** A job that was stored. */
+    record Inserted(long id, long dueAt) {}
+
+    /** A run that ended well. */
+    record Completion(long id, long token, long startedAt, long endedAt) {}
+}

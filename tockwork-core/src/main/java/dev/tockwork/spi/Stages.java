@@ -1,0 +1,95 @@
+package dev.tockwork.spi;
+
+import dev.tockwork.StoreException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+
+/** Control flow over futures. */
+public final class Stages {
+    private Stages() {}
+
+    public static CompletableFuture<Void> done() {
+        return CompletableFuture.allOf();
+    }
+
+    public static <T> CompletableFuture<T> of(T value) {
+        return CompletableFuture.completedFuture(value);
+    }
+
+    /** Calls {@code step}, and turns what it throws into a failed future. */
+    public static <T> CompletableFuture<T> attempt(Callable<CompletableFuture<T>> step) {
+        try {
+            return step.call();
+        } catch (Throwable e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /** Runs {@code step} on each item in turn, without growing the stack when steps complete at once. */
+    public static <T> CompletableFuture<Void> each(Iterable<T> items, Function<T, CompletableFuture<?>> step) {
+        return rest(items.iterator(), step);
+    }
+
+    private static <T> CompletableFuture<Void> rest(Iterator<T> items, Function<T, CompletableFuture<?>> step) {
+        while (items.hasNext()) {
+            CompletableFuture<?> pending = step.apply(items.next());
+            if (!pending.isDone() || pending.isCompletedExceptionally()) {
+                return pending.thenCompose(ignored -> rest(items, step));
+            }
+        }
+        return done();
+    }
+
+    /** Like {@code finally}: {@code cleanUp} is given the failure, if any, and cannot change the result. */
+    public static <T> CompletableFuture<T> always(
+            CompletableFuture<T> work, Function<Optional<Throwable>, CompletableFuture<?>> cleanUp) {
+        return work.handle((value, failure) -> Optional.ofNullable(failure).map(Stages::cause))
+                .thenCompose(failure -> quietly(cleanUp.apply(failure)))
+                .thenCompose(ignored -> work);
+    }
+
+    /** Completes when {@code work} does, but never fails. */
+    public static CompletableFuture<Void> quietly(CompletableFuture<?> work) {
+        return work.handle((value, failure) -> true).thenRun(() -> {});
+    }
+
+    /** The exception itself, without the wrapper that futures add. */
+    public static Throwable cause(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+
+    /** Whether the database failed in this way. */
+    public static boolean is(StoreException.Kind kind, Throwable failure) {
+        return cause(failure) instanceof StoreException e && e.kind() == kind;
+    }
+
+    /** Blocks for the result, and throws the failure as a blocking method would have. */
+    public static <T> T await(CompletionStage<T> stage) {
+        try {
+            return stage.toCompletableFuture().join();
+        } catch (CompletionException e) {
+            Throwable cause = cause(e);
+            if (cause instanceof StoreException store) {
+                // A fresh one shows the caller's stack, not that of a driver thread.
+                throw new StoreException(store.kind(), store.getMessage(), store.getCause());
+            }
+            throw cause instanceof RuntimeException unchecked ? unchecked : e;
+        }
+    }
+
+    /** Consecutive slices of at most {@code size} items. */
+    public static <T> List<List<T>> slices(List<T> items, int size) {
+        List<List<T>> slices = new ArrayList<>();
+        for (int from = 0; from < items.size(); from += size) {
+            slices.add(items.subList(from, Math.min(items.size(), from + size)));
+        }
+        return slices;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.tockwork.spi;
+
+import java.util.concurrent.CompletableFuture;
+
+/** The stored rows, as one transaction sees them. Lock in this order: calendars, schedules, jobs. */
+public interface Tables {
+    CompletableFuture<Long> now();
+
+    JobTable jobs();
+
+    RunTable runs();
+
+    ScheduleTable schedules();
+
+    NodeTable nodes();
+
+    SettingTable settings();
+}

@@ -1,0 +1,43 @@
+package dev.tockwork.jdbc;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A handler's connection. Ending its transaction early would quietly make exactly-once writes repeatable. */
+record GuardedConnection(Connection connection) implements InvocationHandler {
+    static Connection of(Connection connection) {
+        return (Connection) Proxy.newProxyInstance(
+                GuardedConnection.class.getClassLoader(),
+                new Class<?>[] {Connection.class},
+                new GuardedConnection(connection));
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
+        String name = method.getName();
+        boolean ends = arguments == null
+                ? name.equals("commit") || name.equals("rollback")
+                : name.equals("setAutoCommit") && (Boolean) arguments[0];
+        if (ends) {
+            throw new SQLException(
+                    "A transactional handler must not call " + name + "(): its transaction ends with the job");
+        }
+        if (name.equals("close")) {
+            return null;
+        }
+        if (name.equals("equals") && arguments != null) {
+            return proxy == arguments[0];
+        }
+        try {
+            return method.invoke(connection, arguments);
+        } catch (InvocationTargetException e) {
+            throw Objects.requireNonNull(e.getCause());
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.tockwork.jdbc;
+
+import dev.tockwork.Transaction;
+import dev.tockwork.sql.Driver;
+import dev.tockwork.sql.Link;
+import dev.tockwork.sql.Session;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+
+/** Blocks, and so returns futures that are already complete. */
+final class JdbcDriver implements Driver<Connection> {
+    record Open(Connection connection) implements Transaction {}
+
+    private final DataSource dataSource;
+    private final ExecutorService executor = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            30,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            task -> {
+                Thread thread = new Thread(task, "tockwork-jdbc");
+                thread.setDaemon(true);
+                return thread;
+            },
+            // After closing, work in flight must still get to give its connection back.
+            (task, pool) -> task.run());
+
+    JdbcDriver(DataSource dataSource) {
+        this.dataSource = dataSource;
+    }
+
+    @Override
+    public Executor executor() {
+        return executor;
+    }
+
+    @Override
+    public CompletableFuture<Link<Connection>> connect() {
+        return JdbcSession.call(() -> {
+            Connection connection = dataSource.getConnection();
+            try {
+                return new JdbcLink(connection, executor);
+            } catch (SQLException e) {
+                try (connection) {
+                    throw e;
+                }
+            }
+        });
+    }
+
+    @Override
+    public Session join(Transaction transaction) {
+        if (!(transaction instanceof Open open)) {
+            throw new IllegalArgumentException("This store needs a transaction from JdbcStore.transaction(connection)");
+        }
+        try {
+            if (open.connection.getAutoCommit()) {
+                throw new IllegalArgumentException("The connection is in no transaction: its autocommit is on");
+            }
+            return new JdbcSession(open.connection, Pgjdbc.drives(open.connection));
+        } catch (SQLException e) {
+            throw JdbcSession.failure(e);
+        }
+    }
+
+    @Override
+    public String marker(int index) {
+        return "?";
+    }
+
+    @Override
+    public void close() {
+        executor.shutdown();
+    }
+}

@@ -1,0 +1,148 @@
+package dev.tockwork.jdbc;
+
+import dev.tockwork.StoreException;
+import dev.tockwork.spi.Stages;
+import dev.tockwork.sql.Row;
+import dev.tockwork.sql.Session;
+import dev.tockwork.sql.SqlErrors;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements on a connection, and leaves its transaction alone. */
+final class JdbcSession implements Session {
+    /** A use of JDBC. */
+    interface Call<T> {
+        T call() throws SQLException;
+    }
+
+    private final Connection connection;
+    private final boolean replans;
+
+    /** With {@code replans}, PostgreSQL keeps no plan, which it might have made while a table was empty. */
+    JdbcSession(Connection connection, boolean replans) {
+        this.connection = connection;
+        this.replans = replans;
+    }
+
+    static <T> CompletableFuture<T> call(Call<T> call) {
+        return Stages.attempt(() -> {
+            try {
+                return Stages.of(call.call());
+            } catch (SQLException e) {
+                throw failure(e);
+            }
+        });
+    }
+
+    static StoreException failure(SQLException e) {
+        return SqlErrors.of(e.getSQLState(), e.getErrorCode(), e);
+    }
+
+    @Override
+    public <R> CompletableFuture<List<R>> run(String sql, List<Object[]> arguments, Function<Row, R> reader) {
+        return call(() -> query(sql, 0, arguments, reader));
+    }
+
+    /** Reads the rows of the statement that follows the first {@code skipped} of the text. */
+    <R> List<R> query(String sql, int skipped, List<Object[]> arguments, Function<Row, R> reader) throws SQLException {
+        List<R> rows = new ArrayList<>();
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            if (replans) {
+                Pgjdbc.keepNoPlan(statement);
+            }
+            for (Object[] set : arguments) {
+                for (int i = 0; i < set.length; i++) {
+                    bind(statement, i + 1, set[i]);
+                }
+                boolean hasRows = statement.execute();
+                for (int i = 0; i < skipped; i++) {
+                    hasRows = statement.getMoreResults();
+                }
+                if (hasRows) {
+                    try (ResultSet results = statement.getResultSet()) {
+                        Row row = new JdbcRow(results);
+                        while (results.next()) {
+                            rows.add(reader.apply(row));
+                        }
+                    }
+                }
+            }
+        }
+        return rows;
+    }
+
+    @Override
+    public CompletableFuture<Void> script(String sql) {
+        return call(() -> {
+                    execute(sql);
+                    return true;
+                })
+                .thenRun(() -> {});
+    }
+
+    void execute(String script) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            // The one way to have SQLite run more than the first statement, and PostgreSQL refuses it for queries.
+            if (Pgjdbc.drives(connection)) {
+                statement.execute(script);
+            } else {
+                statement.executeUpdate(script);
+            }
+        }
+    }
+
+    private void bind(PreparedStatement statement, int index, Object value) throws SQLException {
+        if (value instanceof Long number) {
+            statement.setLong(index, number);
+        } else if (value instanceof String text) {
+            statement.setString(index, text);
+        } else if (value instanceof Boolean flag) {
+            statement.setBoolean(index, flag);
+        } else if (value instanceof Object[] array) {
+            String element = array instanceof Long[] ? "int8" : array instanceof String[] ? "text" : "bool";
+            statement.setArray(index, connection.createArrayOf(element, array));
+        } else {
+            statement.setNull(
+                    index, value == Long.class ? Types.BIGINT : value == String.class ? Types.VARCHAR : Types.BOOLEAN);
+        }
+    }
+
+    private record JdbcRow(ResultSet results) implements Row {
+        @Override
+        public @Nullable Long numberOrNull(String column) {
+            try {
+                long value = results.getLong(column);
+                return results.wasNull() ? null : value;
+            } catch (SQLException e) {
+                throw failure(e);
+            }
+        }
+
+        @Override
+        public @Nullable String textOrNull(String column) {
+            try {
+                return results.getString(column);
+            } catch (SQLException e) {
+                throw failure(e);
+            }
+        }
+
+        @Override
+        public boolean flag(String column) {
+            try {
+                return results.getBoolean(column);
+            } catch (SQLException e) {
+                throw failure(e);
+            }
+        }
+    }
+}

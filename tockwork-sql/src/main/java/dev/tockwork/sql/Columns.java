@@ -1,0 +1,56 @@
+package dev.tockwork.sql;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters that each item of some kind gives a statement. */
+final class Columns<T> {
+    static final Columns<Long> ID = new Columns<Long>().number("id", id -> id);
+    static final Columns<String> NAME = new Columns<String>().text("name", name -> name);
+
+    /** Reads one value of an item. */
+    interface Getter<T, V> {
+        @Nullable
+        V get(T item);
+    }
+
+    /** A column whose values are of one of the types that a {@link Session} takes. */
+    record Column<T>(Class<?> type, Getter<T, ?> getter) {}
+
+    private final Map<String, Column<T>> columns = new HashMap<>();
+
+    Columns<T> number(String name, Getter<T, ? extends Number> getter) {
+        columns.put(name, new Column<>(Long.class, item -> {
+            Number value = getter.get(item);
+            return value == null || value instanceof Long ? value : Long.valueOf(value.longValue());
+        }));
+        return this;
+    }
+
+    Columns<T> text(String name, Getter<T, String> getter) {
+        columns.put(name, new Column<>(String.class, getter));
+        return this;
+    }
+
+    Columns<T> flag(String name, Getter<T, Boolean> getter) {
+        columns.put(name, new Column<>(Boolean.class, getter));
+        return this;
+    }
+
+    @Nullable
+    Column<T> get(String name) {
+        return columns.get(name);
+    }
+
+    /** Roughly what an item adds to a request. */
+    long size(T item) {
+        long size = 0;
+        for (Column<T> column : columns.values()) {
+            if (column.type == String.class && column.getter.get(item) instanceof String text) {
+                size += text.length();
+            }
+        }
+        return size;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.Transaction;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/**
+ * How a store reaches its database. A driver may block the calling thread, and is then only called from its own {@link
+ * #executor()}, from a worker, or from a caller who is in a transaction.
+ *
+ * @param <C> its kind of connection
+ */
+public interface Driver<C> {
+    /** Where calls that may block are made. It must not limit its threads, nor refuse tasks once closed. */
+    Executor executor();
+
+    /** Takes a connection from the pool, in autocommit mode. */
+    CompletableFuture<Link<C>> connect();
+
+    /**
+     * The caller's transaction. Its statements should be planned each time, since our planner settings are not in force.
+     *
+     * @throws IllegalArgumentException if it is another driver's, or not a transaction
+     */
+    Session join(Transaction transaction);
+
+    /** How a statement marks its parameter of this index, counted from 1. */
+    String marker(int index);
+
+    void close();
+}

@@ -1,0 +1,206 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.StoreException;
+import dev.tockwork.spi.Stages;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection that a node keeps for itself, and the queue of work for it. A connection that breaks is replaced. A lane
+ * may also borrow from the pool while work is waiting, but no work ever waits for the pool while its own connection is
+ * free.
+ */
+final class Lane<C> {
+    private final Driver<C> driver;
+    private final Transactions<C> transactions;
+    private final Duration limit;
+    private final boolean borrows;
+    private final Function<Link<C>, CompletableFuture<Void>> prepare;
+    private final Deque<Task<?>> queue = new ArrayDeque<>();
+    private @Nullable Link<C> own;
+    private boolean busy;
+    private boolean borrowing;
+    private boolean closed;
+
+    private record Task<T>(Transactions.Mode mode, Transactions.Steps<T> steps, CompletableFuture<T> result) {}
+
+    /** {@code limit} is for each statement. */
+    Lane(
+            Driver<C> driver,
+            Transactions<C> transactions,
+            Duration limit,
+            boolean borrows,
+            Function<Link<C>, CompletableFuture<Void>> prepare) {
+        this.driver = driver;
+        this.transactions = transactions;
+        this.limit = limit;
+        this.borrows = borrows;
+        this.prepare = prepare;
+    }
+
+    /** Makes this the lane's own connection. */
+    CompletableFuture<Link<C>> adopt(Link<C> link) {
+        return Stages.always(
+                Stages.attempt(() -> {
+                            limitWait(link);
+                            return prepare.apply(link);
+                        })
+                        .thenApply(done -> keep(link)),
+                failure -> failure.isPresent() ? link.close(true) : Stages.done());
+    }
+
+    private synchronized Link<C> keep(Link<C> link) {
+        if (closed) {
+            throw closedError();
+        }
+        own = link;
+        return link;
+    }
+
+    synchronized boolean connected() {
+        return own != null;
+    }
+
+    /** Starts to replace a broken connection, unless that is under way. */
+    synchronized void reconnect() {
+        if (own == null && !busy) {
+            submit(Transactions.Mode.READ, sql -> Stages.done());
+        }
+    }
+
+    <T> CompletableFuture<T> submit(Transactions.Mode mode, Transactions.Steps<T> steps) {
+        Task<T> task = new Task<>(mode, steps, new CompletableFuture<>());
+        synchronized (this) {
+            if (closed) {
+                return CompletableFuture.failedFuture(closedError());
+            }
+            queue.add(task);
+        }
+        dispatch();
+        return task.result;
+    }
+
+    private void dispatch() {
+        Task<?> task = null;
+        boolean borrow = false;
+        synchronized (this) {
+            if (!busy && !queue.isEmpty()) {
+                busy = true;
+                task = queue.remove();
+            }
+            if (borrows && !borrowing && own != null && !queue.isEmpty()) {
+                borrowing = true;
+                borrow = true;
+            }
+        }
+        if (task != null) {
+            runOnOwn(task);
+        }
+        if (borrow) {
+            borrow();
+        }
+    }
+
+    private <T> void runOnOwn(Task<T> task) {
+        transactions
+                .offload(() -> ownLink()
+                        .thenCompose(link -> Stages.always(
+                                Stages.attempt(() -> transactions.run(link, task.mode, limit, task.steps)),
+                                failure -> release(link, Transactions.breaksLink(failure)))))
+                .whenComplete((value, failure) -> {
+                    synchronized (this) {
+                        busy = false;
+                    }
+                    complete(task, value, failure);
+                    dispatch();
+                });
+    }
+
+    private CompletableFuture<Link<C>> ownLink() {
+        Link<C> link;
+        synchronized (this) {
+            link = own;
+        }
+        return link != null ? Stages.of(link) : driver.connect().thenCompose(this::adopt);
+    }
+
+    private CompletableFuture<Void> release(Link<C> link, boolean broken) {
+        if (!broken) {
+            return Stages.done();
+        }
+        synchronized (this) {
+            own = null;
+        }
+        return link.close(true);
+    }
+
+    /** Takes a task only once it has the connection, and gives that back after one. */
+    private void borrow() {
+        transactions
+                .offload(() -> driver.connect()
+                        .thenCompose(link -> Stages.always(
+                                Stages.attempt(() -> {
+                                    limitWait(link);
+                                    Task<?> task = poll();
+                                    return task == null ? Stages.done() : runOnBorrowed(link, task);
+                                }),
+                                failure -> link.close(Transactions.breaksLink(failure)))))
+                .whenComplete((done, failure) -> {
+                    synchronized (this) {
+                        borrowing = false;
+                    }
+                    if (failure == null) {
+                        dispatch();
+                    }
+                });
+    }
+
+    private <T> CompletableFuture<Void> runOnBorrowed(Link<C> link, Task<T> task) {
+        return Stages.attempt(() -> transactions.run(link, task.mode, limit, task.steps))
+                .whenComplete((value, failure) -> complete(task, value, failure))
+                .thenRun(() -> {});
+    }
+
+    private synchronized @Nullable Task<?> poll() {
+        return queue.poll();
+    }
+
+    /** A little longer than the server's own limit, whose error says more. */
+    private void limitWait(Link<C> link) {
+        link.limitWait(limit.plusMillis(500));
+    }
+
+    /** A connection that is still in use is destroyed. */
+    CompletableFuture<Void> close() {
+        Link<C> link;
+        boolean inUse;
+        List<Task<?>> waiting;
+        synchronized (this) {
+            closed = true;
+            link = own;
+            own = null;
+            inUse = busy;
+            waiting = List.copyOf(queue);
+            queue.clear();
+        }
+        waiting.forEach(task -> task.result.completeExceptionally(closedError()));
+        return link == null ? Stages.done() : transactions.offload(() -> link.close(inUse));
+    }
+
+    private static <T> void complete(Task<T> task, T value, @Nullable Throwable failure) {
+        if (failure == null) {
+            task.result.complete(value);
+        } else {
+            task.result.completeExceptionally(failure);
+        }
+    }
+
+    private static StoreException closedError() {
+        return new StoreException(StoreException.Kind.UNAVAILABLE, "The node has stopped", null);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.Transaction;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A connection from the pool. */
+public interface Link<C> extends Session {
+    /** What database it is. */
+    record Product(String name, int major, int minor) {}
+
+    Product product();
+
+    /** Starts a transaction, and runs this script in it. */
+    CompletableFuture<Void> begin(String opening);
+
+    CompletableFuture<Void> commit();
+
+    CompletableFuture<Void> rollback();
+
+    /**
+     * Runs one statement that returns rows as a transaction of its own, in one round trip if the driver can.
+     *
+     * @param isolation a statement that must be the first of an explicit transaction, if any
+     * @param opening a statement to run before, in the same transaction
+     */
+    <R> CompletableFuture<List<R>> runAlone(
+            @Nullable String isolation, String opening, String sql, Object[] arguments, Function<Row, R> reader);
+
+    /** From now on, fails a call that has had no answer for this long. */
+    void limitWait(Duration limit);
+
+    /** Passes on the channel's notifications until the link is closed. */
+    CompletableFuture<Void> listen(String channel, Consumer<String> listener);
+
+    /** The connection for a handler to use in the open transaction. */
+    C connection();
+
+    Transaction transaction();
+
+    /** Asks the server to stop the running statement, if the driver can. Safe on any thread, and never fails. */
+    void cancel();
+
+    /** Gives the connection back, or with {@code broken} destroys it. Safe on any thread, and more than once. */
+    CompletableFuture<Void> close(boolean broken);
+}

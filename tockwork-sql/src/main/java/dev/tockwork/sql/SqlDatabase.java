@@ -1,0 +1,144 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.Transaction;
+import dev.tockwork.spi.Database;
+import dev.tockwork.spi.HandlerTransaction;
+import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.NodeStore;
+import dev.tockwork.spi.Stages;
+import dev.tockwork.spi.Work;
+import java.util.Collection;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** An open SQL store. */
+final class SqlDatabase<C> implements Database<C> {
+    private static final int FLUSH_SECONDS = 1;
+
+    private final Driver<C> driver;
+    private final Statements statements;
+    private final Transactions<C> transactions;
+    private final Wakeups<C> wakeups;
+    private volatile boolean closed;
+
+    SqlDatabase(Driver<C> driver, Statements statements, Transactions<C> transactions) {
+        this.driver = driver;
+        this.statements = statements;
+        this.transactions = transactions;
+        wakeups = new Wakeups<>(transactions, statements.options);
+    }
+
+    @Override
+    public boolean embedded() {
+        return statements.dialect.embedded;
+    }
+
+    @Override
+    public <T> CompletableFuture<T> transact(Work<T> work) {
+        return whileOpen(() -> transactions.onPool(Transactions.Mode.FULL, work::run));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> read(Work<T> work) {
+        return whileOpen(() -> transactions.onPool(Transactions.Mode.READ, work::run));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> once(Work<T> work) {
+        return whileOpen(() -> transactions.onPool(Transactions.Mode.ONCE, work::run));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> join(Transaction transaction, Work<T> work) {
+        return whileOpen(() -> {
+            Session session = driver.join(transaction);
+            // On a server the opening would change the caller's settings. On SQLite it only takes the write lock.
+            CompletableFuture<Void> opened =
+                    embedded() ? session.script(statements.script("transaction.open")) : Stages.done();
+            return opened.thenCompose(done -> work.run(new SqlTables(session, statements)));
+        });
+    }
+
+    @Override
+    public CompletableFuture<HandlerTransaction<C>> begin() {
+        return driver.connect()
+                .thenCompose(link -> Stages.always(
+                        transactions.beginForHandler(link).thenApply(done -> new ForHandler(link)),
+                        failure -> failure.isPresent() ? link.close(Transactions.breaksLink(failure)) : Stages.done()));
+    }
+
+    @Override
+    public CompletableFuture<Void> awaitFreeConnection() {
+        return transactions.offload(() -> driver.connect().thenCompose(link -> link.close(false)));
+    }
+
+    @Override
+    public CompletableFuture<NodeStore> attach(Consumer<Hint> listener) {
+        return SqlNodeStore.attach(
+                driver, transactions, embedded(), link -> embedded() ? Stages.done() : wakeups.listen(link, listener));
+    }
+
+    @Override
+    public void announce(Collection<Hint> hints) {
+        if (!embedded() && !closed) {
+            wakeups.send(hints);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> close() {
+        closed = true;
+        return Stages.quietly(wakeups.flushed().orTimeout(FLUSH_SECONDS, TimeUnit.SECONDS))
+                .thenRun(driver::close);
+    }
+
+    private <T> CompletableFuture<T> whileOpen(Callable<CompletableFuture<T>> call) {
+        return closed
+                ? CompletableFuture.failedFuture(new IllegalStateException("This Tockwork instance is closed"))
+                : Stages.attempt(call);
+    }
+
+    private final class ForHandler implements HandlerTransaction<C> {
+        private final Link<C> link;
+
+        ForHandler(Link<C> link) {
+            this.link = link;
+        }
+
+        @Override
+        public C connection() {
+            return link.connection();
+        }
+
+        @Override
+        public Transaction transaction() {
+            return link.transaction();
+        }
+
+        @Override
+        public CompletableFuture<Boolean> finish(Work<Boolean> last) {
+            CompletableFuture<Boolean> finished = Stages.attempt(() -> {
+                // The handler is done, so our settings can no longer get in its way.
+                link.limitWait(Transactions.POOL_LIMIT);
+                return link.script(statements.script("transaction.open", Transactions.POOL_LIMIT))
+                        .thenCompose(done -> last.run(new SqlTables(link, statements)))
+                        .thenCompose(owned -> (owned ? link.commit() : link.rollback()).thenApply(done -> owned));
+            });
+            return Stages.always(finished, failure -> failure.isPresent() ? rollback() : link.close(false));
+        }
+
+        @Override
+        public CompletableFuture<Void> rollback() {
+            return Stages.quietly(
+                    Stages.always(Stages.attempt(link::rollback), failure -> link.close(failure.isPresent())));
+        }
+
+        @Override
+        public void abort() {
+            link.cancel();
+            link.close(true);
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.JobInfo;
+import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.JobRow;
+import dev.tockwork.spi.JobTable;
+import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.NewJob;
+import dev.tockwork.spi.Stages;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The table of jobs. */
+record SqlJobs(SqlTables sql) implements JobTable {
+    private static final Columns<NewJob> NEW = new Columns<NewJob>()
+            .text("type", NewJob::type)
+            .text("key", NewJob::key)
+            .number("priority", NewJob::priority)
+            .number("due_at", NewJob::dueAt)
+            .number("delay", NewJob::delay)
+            .text("payload", NewJob::payload)
+            .text("exclusion", NewJob::exclusion)
+            .text("schedule", NewJob::schedule)
+            .text("firing", NewJob::firing)
+            .number("expires_at", NewJob::expiresAt);
+    private static final Columns<JobRow> CHANGED = new Columns<JobRow>()
+            .number("id", job -> job.id)
+            .text("state", job -> SqlTables.word(job.state))
+            .number("priority", job -> job.priority)
+            .number("due_at", job -> job.dueAt)
+            .text("payload", job -> job.payload)
+            .text("exclusion", job -> job.exclusion)
+            .flag("holds_exclusion", job -> job.holdsExclusion)
+            .number("owner", job -> job.owner)
+            .number("failures", job -> job.failures)
+            .text("error", job -> job.error)
+            .text("suspicion", job -> job.suspicion)
+            .flag("cancelled", job -> job.cancelled)
+            .text("follow_up", job -> job.followUp)
+            .text("schedule", job -> job.schedule)
+            .text("firing", job -> job.firing)
+            .number("expires_at", job -> job.expiresAt);
+    private static final Columns<Key> KEY =
+            new Columns<Key>().text("type", Key::type).text("key", Key::key);
+    private static final Columns<Completion> COMPLETION = new Columns<Completion>()
+            .number("id", Completion::id)
+            .number("token", Completion::token)
+            .number("started_at", Completion::startedAt)
+            .number("ended_at", Completion::endedAt);
+
+    private record Stored(long id, String type, @Nullable String key, long dueAt) {}
+
+    @Override
+    public CompletableFuture<List<Optional<Inserted>>> insert(List<NewJob> jobs) {
+        return sql.query("job.insert")
+                .each(
+                        NEW,
+                        jobs,
+                        row -> new Stored(
+                                row.number("id"), row.text("type"), row.textOrNull("key"), row.number("due_at")))
+                .thenApply(rows -> {
+                    // Ids rise in the order of the jobs, so the rows are the jobs with some left out.
+                    Deque<Stored> stored = rows.stream()
+                            .sorted(Comparator.comparingLong(Stored::id))
+                            .collect(Collectors.toCollection(ArrayDeque::new));
+                    List<Optional<Inserted>> results = new ArrayList<>(jobs.size());
+                    for (NewJob job : jobs) {
+                        Stored next = stored.peek();
+                        boolean matches =
+                                next != null && next.type.equals(job.type()) && Objects.equals(next.key, job.key());
+                        results.add(
+                                matches
+                                        ? Optional.of(stored.remove()).map(row -> new Inserted(row.id, row.dueAt))
+                                        : Optional.empty());
+                    }
+                    return results;
+                });
+    }
+
+    @Override
+    public CompletableFuture<List<JobRow>> get(Collection<Long> ids, Lock lock) {
+        return sql.query("job.get").lock(lock).each(Columns.ID, ids, SqlJobs::read);
+    }
+
+    @Override
+    public CompletableFuture<List<JobRow>> holding(Collection<Key> keys, Lock lock) {
+        List<Key> inLockOrder = keys.stream()
+                .sorted(Comparator.comparing(Key::type).thenComparing(Key::key))
+                .toList();
+        return sql.query("job.holding").lock(lock).each(KEY, inLockOrder, SqlJobs::read);
+    }
+
+    @Override
+    public CompletableFuture<Map<String, Long>> exclusionHolders(Collection<String> exclusions) {
+        return sql.query("job.exclusion_holders")
+                .each(Columns.NAME, exclusions, row -> Map.entry(row.text("exclusion"), row.number("id")))
+                .thenApply(rows -> rows.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+
+    @Override
+    public CompletableFuture<Void> update(Collection<JobRow> jobs) {
+        return sql.query("job.update").each(CHANGED, jobs);
+    }
+
+    @Override
+    public CompletableFuture<Void> delete(Collection<Long> ids) {
+        return sql.query("job.delete").each(Columns.ID, ids);
+    }
+
+    @Override
+    public CompletableFuture<List<Long>> complete(long node, String nodeName, List<Completion> done, boolean record) {
+        if (!sql.statements().has("job.complete")) {
+            return Stages.of(done.stream().map(Completion::id).toList());
+        }
+        return sql.query("job.complete")
+                .with("node", node)
+                .with("node_name", nodeName)
+                .with("record", record)
+                .each(COMPLETION, done, row -> row.number("id"));
+    }
+
+    @Override
+    public CompletableFuture<List<Hint>> promote(Collection<String> exclusions) {
+        return sql.query("job.promote")
+                .each(
+                        Columns.NAME,
+                        exclusions,
+                        row -> new Hint(row.text("type"), row.integer("priority"), row.number("due_at"), true));
+    }
+
+    @Override
+    public CompletableFuture<List<Hint>> promoteStranded() {
+        return sql.query("job.stranded_exclusions")
+                .list(row -> row.text("name"))
+                .thenCompose(names -> sql.query("job.first_waiters").each(Columns.NAME, names, row -> row.number("id")))
+                .thenCompose(ids -> get(ids, Lock.SKIP))
+                .thenCompose(jobs -> {
+                    List<JobRow> waiting = jobs.stream()
+                            .filter(job -> job.state == JobInfo.State.WAITING)
+                            .toList();
+                    waiting.forEach(job -> job.state = JobInfo.State.READY);
+                    return update(waiting)
+                            .thenApply(done -> waiting.stream()
+                                    .map(job -> new Hint(job.type, job.priority, job.dueAt, true))
+                                    .toList());
+                });
+    }
+
+    @Override
+    public CompletableFuture<Optional<JobRow>> describe(long id) {
+        return sql.query("job.describe")
+                .with("id", id)
+                .list(SqlJobs::readWhole)
+                .thenApply(rows -> rows.stream().findFirst());
+    }
+
+    @Override
+    public CompletableFuture<List<JobRow>> failed(long afterId, int limit) {
+        return sql.query("job.failed")
+                .with("after", afterId)
+                .with("most", limit)
+                .list(SqlJobs::readWhole);
+    }
+
+    private static JobRow readWhole(Row row) {
+        JobRow job = read(row);
+        job.payload = row.text("payload");
+        return job;
+    }
+
+    static JobRow read(Row row) {
+        JobRow job = new JobRow(row.number("id"), row.text("type"), row.textOrNull("key"));
+        job.state = SqlTables.constant(JobInfo.State.class, row.text("state"));
+        job.priority = row.integer("priority");
+        job.dueAt = row.number("due_at");
+        job.exclusion = row.textOrNull("exclusion");
+        job.holdsExclusion = row.flag("holds_exclusion");
+        job.owner = row.numberOrNull("owner");
+        job.token = row.number("token");
+        job.claimedAt = Objects.requireNonNullElse(row.numberOrNull("claimed_at"), 0L);
+        job.lease = row.numberOrNull("lease");
+        job.atMostOnce = row.flag("at_most_once");
+        job.failures = row.integer("failures");
+        job.error = row.textOrNull("error");
+        job.suspicion = row.textOrNull("suspicion");
+        job.cancelled = row.flag("cancelled");
+        job.followUp = row.textOrNull("follow_up");
+        job.schedule = row.textOrNull("schedule");
+        job.firing = row.textOrNull("firing");
+        job.expiresAt = row.numberOrNull("expires_at");
+        job.createdAt = row.number("created_at");
+        return job;
+    }
+}

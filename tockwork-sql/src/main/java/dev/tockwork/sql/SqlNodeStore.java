@@ -1,0 +1,116 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.spi.Claim;
+import dev.tockwork.spi.NodeStore;
+import dev.tockwork.spi.Stages;
+import dev.tockwork.spi.Work;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A node's two connections: one renews and listens, and the other claims and completes. */
+final class SqlNodeStore<C> implements NodeStore {
+    /** Short, so that a dead connection is replaced within the shortest lease. */
+    private static final Duration RENEWAL_LIMIT = Duration.ofSeconds(2);
+
+    private static final Duration WORK_LIMIT = Duration.ofSeconds(15);
+    private static final int CONNECTIONS_NEEDED = 3;
+    private static final int CONNECT_SECONDS = 5;
+
+    private final Lane<C> renewals;
+    private final Lane<C> work;
+
+    private SqlNodeStore(Lane<C> renewals, Lane<C> work) {
+        this.renewals = renewals;
+        this.work = work;
+    }
+
+    static <C> CompletableFuture<NodeStore> attach(
+            Driver<C> driver,
+            Transactions<C> transactions,
+            boolean embedded,
+            Function<Link<C>, CompletableFuture<Void>> listen) {
+        SqlNodeStore<C> store = new SqlNodeStore<>(
+                new Lane<>(driver, transactions, RENEWAL_LIMIT, false, listen),
+                new Lane<>(driver, transactions, WORK_LIMIT, !embedded, link -> Stages.done()));
+        CompletableFuture<NodeStore> attached = transactions
+                .offload(() -> driver.connect().thenCompose(store.renewals::adopt))
+                .thenCompose(first -> another(driver, transactions, 1).thenCompose(store.work::adopt))
+                .thenCompose(second -> another(driver, transactions, 2).thenCompose(third -> third.close(false)))
+                .thenApply(done -> store);
+        return Stages.always(attached, failure -> failure.isPresent() ? store.close() : Stages.done());
+    }
+
+    /** A pool does not say how large it is, so we find out by asking. */
+    private static <C> CompletableFuture<Link<C>> another(Driver<C> driver, Transactions<C> transactions, int held) {
+        CompletableFuture<Link<C>> connecting = transactions.offload(driver::connect);
+        return connecting.copy().orTimeout(CONNECT_SECONDS, TimeUnit.SECONDS).exceptionally(failure -> {
+            connecting.thenAccept(late -> late.close(false));
+            throw new IllegalStateException(
+                    "The connection pool is too small: it gave " + held + " at once, and a node needs "
+                            + CONNECTIONS_NEEDED + " connections, two for itself and one for everything else",
+                    Stages.cause(failure));
+        });
+    }
+
+    @Override
+    public CompletableFuture<Optional<Renewal>> renew(long node, long lastClaim, List<Long> openClaims) {
+        Lane<C> lane = renewals;
+        if (!renewals.connected() && work.connected()) {
+            // Handlers may have drained the pool, and the lease cannot wait for them.
+            renewals.reconnect();
+            lane = work;
+        }
+        return lane.submit(
+                Transactions.Mode.LEAN,
+                sql -> sql.query("node.renew")
+                        .with("node", node)
+                        .with("last_claim", lastClaim)
+                        .with("open_claims", openClaims.toArray(Long[]::new))
+                        .list(SqlNodeStore::renewal)
+                        .thenApply(rows -> rows.stream().findFirst()));
+    }
+
+    private static Renewal renewal(Row row) {
+        String cancelled = row.textOrNull("cancelled");
+        return new Renewal(
+                row.number("epoch"),
+                row.number("now"),
+                row.numberOrNull("oldest_peer"),
+                row.number("membership"),
+                cancelled == null
+                        ? Set.of()
+                        : Stream.of(cancelled.split(",")).map(Long::valueOf).collect(Collectors.toSet()));
+    }
+
+    @Override
+    public CompletableFuture<Survey> survey(List<String> types) {
+        return work.submit(Transactions.Mode.READ, sql -> new SqlQueues(sql).survey(types));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Claim.Reply>> claim(Claim claim) {
+        return work.submit(Transactions.Mode.ONCE, sql -> new SqlQueues(sql).claim(claim));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> transact(Work<T> steps) {
+        return work.submit(Transactions.Mode.FULL, steps::run);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> once(Work<T> steps) {
+        return work.submit(Transactions.Mode.ONCE, steps::run);
+    }
+
+    @Override
+    public CompletableFuture<Void> close() {
+        return CompletableFuture.allOf(renewals.close(), work.close());
+    }
+}

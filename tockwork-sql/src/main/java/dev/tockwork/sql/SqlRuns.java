@@ -1,0 +1,74 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.RunInfo;
+import dev.tockwork.spi.Micros;
+import dev.tockwork.spi.RunTable;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The table of runs. */
+record SqlRuns(SqlTables sql) implements RunTable {
+    private static final Columns<RunInfo> RUN = new Columns<RunInfo>()
+            .number("job_id", RunInfo::jobId)
+            .text("type", RunInfo::type)
+            .text("key", RunInfo::key)
+            .number("attempt", RunInfo::attempt)
+            .text("result", run -> SqlTables.word(run.result()))
+            .text("node", RunInfo::node)
+            .number("due_at", run -> Micros.of(run.dueAt()))
+            .number("started_at", run -> Micros.ofNullable(run.startedAt()))
+            .number("ended_at", run -> Micros.of(run.endedAt()))
+            .text("detail", RunInfo::detail)
+            .text("schedule", RunInfo::schedule)
+            .number("scheduled_at", run -> Micros.ofNullable(run.scheduledAt()));
+
+    @Override
+    public CompletableFuture<Void> append(List<RunInfo> runs) {
+        return sql.query("run.append").each(RUN, runs);
+    }
+
+    @Override
+    public CompletableFuture<List<RunInfo>> ofJob(long id, int limit) {
+        return latest(sql.query("run.of_job").with("id", id), limit);
+    }
+
+    @Override
+    public CompletableFuture<List<RunInfo>> ofSchedule(String name, int limit) {
+        return latest(sql.query("run.of_schedule").with("name", name), limit);
+    }
+
+    @Override
+    public CompletableFuture<Pruned> prune(long maxAge, long maxEntries, long afterId, int limit) {
+        return sql.query("run.prune")
+                .with("age", maxAge)
+                .with("entries", maxEntries)
+                .with("after", afterId)
+                .with("most", limit)
+                .list(row -> row.number("id"))
+                .thenApply(ids -> new Pruned(ids.size(), ids.stream().reduce(afterId, Math::max)));
+    }
+
+    private static CompletableFuture<List<RunInfo>> latest(Query newestFirst, int limit) {
+        return newestFirst.with("most", limit).list(SqlRuns::read).thenApply(runs -> {
+            Collections.reverse(runs);
+            return List.copyOf(runs);
+        });
+    }
+
+    private static RunInfo read(Row row) {
+        return new RunInfo(
+                row.numberOrNull("job_id"),
+                row.text("type"),
+                row.textOrNull("key"),
+                row.integer("attempt"),
+                SqlTables.constant(RunInfo.Result.class, row.text("result")),
+                row.textOrNull("node"),
+                Micros.instant(row.number("due_at")),
+                Micros.nullableInstant(row.numberOrNull("started_at")),
+                Micros.instant(row.number("ended_at")),
+                row.textOrNull("detail"),
+                row.textOrNull("schedule"),
+                Micros.nullableInstant(row.numberOrNull("scheduled_at")));
+    }
+}

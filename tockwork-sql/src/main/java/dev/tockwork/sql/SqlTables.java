@@ -1,0 +1,56 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.spi.JobTable;
+import dev.tockwork.spi.NodeTable;
+import dev.tockwork.spi.RunTable;
+import dev.tockwork.spi.ScheduleTable;
+import dev.tockwork.spi.SettingTable;
+import dev.tockwork.spi.Tables;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+
+/** The tables, through one session. */
+record SqlTables(Session session, Statements statements) implements Tables {
+    Query query(String name) {
+        return new Query(session, statements, name);
+    }
+
+    @Override
+    public CompletableFuture<Long> now() {
+        return query("clock.now").list(row -> row.number("now")).thenApply(rows -> rows.get(0));
+    }
+
+    @Override
+    public JobTable jobs() {
+        return new SqlJobs(this);
+    }
+
+    @Override
+    public RunTable runs() {
+        return new SqlRuns(this);
+    }
+
+    @Override
+    public ScheduleTable schedules() {
+        return new SqlSchedules(this);
+    }
+
+    @Override
+    public NodeTable nodes() {
+        return new SqlNodes(this);
+    }
+
+    @Override
+    public SettingTable settings() {
+        return new SqlSettings(this);
+    }
+
+    /** How an enum is stored. */
+    static String word(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+
+    static <E extends Enum<E>> E constant(Class<E> type, String word) {
+        return Enum.valueOf(type, word.toUpperCase(Locale.ROOT));
+    }
+}

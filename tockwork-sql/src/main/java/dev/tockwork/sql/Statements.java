@@ -1,0 +1,122 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.spi.Lock;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** One database's named statements and DDL, with the configured table names. portable.sql describes the format. */
+final class Statements {
+    static final int SCHEMA_VERSION = 1;
+
+    private static final Pattern ENTRY = Pattern.compile(
+            "^-- name: (\\S+)( \\(bulk\\))?\\R(.*?)(?=^-- name:|\\z)", Pattern.MULTILINE | Pattern.DOTALL);
+    private static final Pattern FRAGMENT = Pattern.compile("\\{(\\w+\\.\\w+)}");
+    private static final Pattern PARAMETER = Pattern.compile("(?<!:):(\\w+)");
+    private static final Pattern NAME = Pattern.compile("\\btockwork_(\\w+)");
+    private static final Set<String> TABLES = Set.of("jobs", "claims", "runs", "schedules", "nodes", "settings");
+
+    /** A statement as the driver takes it, with the name of each of its parameters in turn. */
+    record Statement(String sql, List<String> parameters, boolean bulk) {}
+
+    private record Source(String text, boolean bulk) {}
+
+    private record Variant(String name, Lock lock) {}
+
+    final Dialect dialect;
+    final SqlOptions options;
+    private final IntFunction<String> marker;
+    private final Map<String, Source> sources = new HashMap<>();
+    private final Map<Variant, Statement> rendered = new ConcurrentHashMap<>();
+
+    Statements(Dialect dialect, SqlOptions options, IntFunction<String> marker) {
+        if (dialect.embedded && options.schema() != null) {
+            throw new IllegalArgumentException("schema cannot be set on " + dialect.product + ": use tablePrefix");
+        }
+        this.dialect = dialect;
+        this.options = options;
+        this.marker = marker;
+        for (String file : List.of("portable.sql", dialect.folder() + "/statements.sql")) {
+            Matcher entry = ENTRY.matcher(resource(file));
+            while (entry.find()) {
+                String text = entry.group(3).replaceAll("(?m)^--.*\\R", "").strip();
+                sources.put(entry.group(1), new Source(text, entry.group(2) != null));
+            }
+        }
+    }
+
+    boolean has(String name) {
+        return sources.containsKey(name);
+    }
+
+    Statement get(String name, Lock lock) {
+        return rendered.computeIfAbsent(new Variant(name, lock), unused -> render(name, lock));
+    }
+
+    /** A statement without parameters. */
+    String script(String name) {
+        return get(name, Lock.NONE).sql;
+    }
+
+    /** A statement whose one parameter is a time limit, which some statements cannot take as a parameter. */
+    String script(String name, Duration limit) {
+        return script(name).replace("{millis}", Long.toString(limit.toMillis()));
+    }
+
+    /** The DDL that follows this version of the schema. */
+    String migrations(int after) {
+        return IntStream.rangeClosed(after + 1, SCHEMA_VERSION)
+                .mapToObj(version -> named(resource(dialect.folder() + "/V" + version + "__tockwork.sql")))
+                .collect(Collectors.joining("\n"));
+    }
+
+    private Statement render(String name, Lock lock) {
+        Source source = source(name);
+        String locking = "lock." + lock.name().toLowerCase(Locale.ROOT);
+        String text = FRAGMENT.matcher(source.text.replace("{lock}", has(locking) ? source(locking).text : ""))
+                .replaceAll(fragment -> Matcher.quoteReplacement(source(fragment.group(1)).text));
+        List<String> parameters = new ArrayList<>();
+        String sql = PARAMETER.matcher(text).replaceAll(parameter -> {
+            if (parameter.group(1).equals("now") && has("now")) {
+                return Matcher.quoteReplacement(source("now").text);
+            }
+            parameters.add(parameter.group(1));
+            return Matcher.quoteReplacement(marker.apply(parameters.size()));
+        });
+        return new Statement(named(sql), List.copyOf(parameters), source.bulk);
+    }
+
+    private String named(String sql) {
+        return NAME.matcher(sql).replaceAll(name -> {
+            boolean qualified = options.schema() != null && TABLES.contains(name.group(1));
+            return (qualified ? "\"" + options.schema() + "\"." : "") + options.tablePrefix() + name.group(1);
+        });
+    }
+
+    private Source source(String name) {
+        return Objects.requireNonNull(sources.get(name), name);
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(Statements.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

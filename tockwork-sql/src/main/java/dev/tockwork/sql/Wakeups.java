@@ -1,0 +1,105 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.Stages;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries hints between instances as notifications. Transactions that notify commit one at a time across the whole
+ * server, so hints travel in transactions of their own, merged, with a pause between them.
+ */
+final class Wakeups<C> {
+    private static final Logger LOG = LoggerFactory.getLogger(Wakeups.class);
+    private static final int PAUSE_MILLIS = 3;
+    private static final int MERGE_AT = 1000;
+    private static final Pattern HINT =
+            Pattern.compile("(\\S+) (true|false) (-?\\d{1,5}) (-?\\d{1,18}) (.+)", Pattern.DOTALL);
+
+    private final Transactions<C> transactions;
+    private final String channel;
+    private final String sender = UUID.randomUUID().toString();
+    private List<Hint> pending = new ArrayList<>();
+    private @Nullable CompletableFuture<Void> sending;
+
+    Wakeups(Transactions<C> transactions, SqlOptions options) {
+        this.transactions = transactions;
+        this.channel = options.tablePrefix() + "hints_" + Integer.toHexString(Objects.hashCode(options.schema()));
+    }
+
+    /** An instance has told its own node already, so its own notifications are passed over. */
+    CompletableFuture<Void> listen(Link<C> link, Consumer<Hint> listener) {
+        return link.listen(channel, text -> {
+            Matcher hint = HINT.matcher(text);
+            if (hint.matches() && !hint.group(1).equals(sender)) {
+                listener.accept(new Hint(
+                        hint.group(5),
+                        Integer.parseInt(hint.group(3)),
+                        Long.parseLong(hint.group(4)),
+                        Boolean.parseBoolean(hint.group(2))));
+            }
+        });
+    }
+
+    void send(Collection<Hint> hints) {
+        synchronized (this) {
+            pending.addAll(hints);
+            if (pending.size() > MERGE_AT) {
+                pending = new ArrayList<>(Hint.merge(pending));
+            }
+            if (sending != null) {
+                return;
+            }
+            sending = new CompletableFuture<>();
+        }
+        sendPending();
+    }
+
+    /** Completes when all has been sent. */
+    synchronized CompletableFuture<Void> flushed() {
+        return sending == null ? Stages.done() : sending.copy();
+    }
+
+    private void sendPending() {
+        List<String> texts;
+        CompletableFuture<Void> finished = null;
+        synchronized (this) {
+            texts = Hint.merge(pending).stream()
+                    .map(hint -> sender + " " + hint.committed() + " " + hint.priority() + " " + hint.dueAt() + " "
+                            + hint.type())
+                    .toList();
+            pending.clear();
+            if (texts.isEmpty()) {
+                finished = sending;
+                sending = null;
+            }
+        }
+        if (finished != null) {
+            finished.complete(null);
+            return;
+        }
+        transactions
+                .onPool(
+                        Transactions.Mode.LEAN,
+                        sql -> sql.query("hint.send").with("channel", channel).each(Columns.NAME, texts))
+                .whenCompleteAsync(
+                        (done, failure) -> {
+                            if (failure != null) {
+                                LOG.debug("Could not wake the other nodes, which will poll", failure);
+                            }
+                            sendPending();
+                        },
+                        CompletableFuture.delayedExecutor(PAUSE_MILLIS, TimeUnit.MILLISECONDS, Runnable::run));
+    }
+}

@@ -1,0 +1,249 @@
+-- The tuned path: a statement for each batch. See portable.sql.
+--
+-- Plans must not depend on statistics, since the tables go from empty to millions of rows in seconds. So the settings
+-- below leave only index scans and nested loops, and an array is joined to a table through LATERAL and ctid, which
+-- leaves one order of joining.
+
+-- name: now
+(date_part('epoch', statement_timestamp()) * 1000000)::bigint
+
+-- name: reply.now
+(date_part('epoch', clock_timestamp()) * 1000000)::bigint
+
+-- name: lock.wait
+FOR UPDATE
+
+-- name: lock.skip
+FOR UPDATE SKIP LOCKED
+
+-- name: transaction.isolation
+SET TRANSACTION ISOLATION LEVEL READ COMMITTED
+
+-- name: transaction.open
+-- All end with the transaction. The last two free the locks of a node that freezes in it.
+SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+       set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true),
+       set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true),
+       set_config('statement_timeout', '{millis}', true),
+       set_config('idle_in_transaction_session_timeout', '4000', true), set_config('tcp_user_timeout', '4000', true)
+
+-- name: transaction.open_for_handler
+SET LOCAL idle_in_transaction_session_timeout = {millis}
+
+-- name: schema.lock
+SELECT pg_advisory_xact_lock(hashtext('tockwork schema'))
+
+-- name: schema.exists
+SELECT tablename AS name FROM pg_tables
+WHERE tablename = :table AND (schemaname = :schema OR (:schema = '' AND schemaname = ANY (current_schemas(false))))
+
+-- name: schema.namespace_exists
+SELECT nspname AS name FROM pg_namespace WHERE nspname = :schema
+
+-- name: hint.send (bulk)
+SELECT count(pg_notify(:channel, hint)) AS sent FROM unnest(:name::text[]) hint
+
+-- name: job.insert (bulk)
+INSERT INTO tockwork_jobs (type, key, priority, due_at, payload, exclusion, schedule, firing, expires_at, created_at)
+SELECT type, key, priority, coalesce(due_at, (SELECT :now) + delay),
+       coalesce(payload, (SELECT s.payload FROM tockwork_schedules s WHERE s.name = r.schedule)),
+       exclusion, schedule, firing, expires_at, (SELECT :now)
+FROM unnest(:type::text[], :key::text[], :priority::bigint[], :due_at::bigint[], :delay::bigint[], :payload::text[],
+            :exclusion::text[], :schedule::text[], :firing::text[], :expires_at::bigint[])
+     AS r (type, key, priority, due_at, delay, payload, exclusion, schedule, firing, expires_at)
+ON CONFLICT (type, key) WHERE key IS NOT NULL AND state <> 'failed' DO NOTHING
+RETURNING id, type, key, due_at
+
+-- name: job.get (bulk)
+SELECT {job.columns} FROM tockwork_jobs WHERE id = ANY (:id::bigint[]) ORDER BY id {lock}
+
+-- name: job.holding (bulk)
+SELECT j.* FROM unnest(:type::text[], :key::text[]) AS r (type, key),
+LATERAL (SELECT {job.columns} FROM tockwork_jobs
+         WHERE type = r.type AND key = r.key AND state <> 'failed' LIMIT 1 {lock}) j
+
+-- name: job.exclusion_holders (bulk)
+SELECT exclusion, id FROM tockwork_jobs WHERE exclusion = ANY (:name::text[]) AND holds_exclusion
+
+-- name: job.update (bulk)
+UPDATE tockwork_jobs j
+SET state = r.state, priority = r.priority, due_at = r.due_at, payload = coalesce(r.payload, j.payload),
+    exclusion = r.exclusion, holds_exclusion = r.holds_exclusion, owner = r.owner, failures = r.failures,
+    error = r.error, suspicion = r.suspicion, cancelled = r.cancelled, follow_up = r.follow_up, schedule = r.schedule,
+    firing = r.firing, expires_at = r.expires_at
+FROM unnest(:id::bigint[], :state::text[], :priority::bigint[], :due_at::bigint[], :payload::text[],
+            :exclusion::text[], :holds_exclusion::boolean[], :owner::bigint[], :failures::bigint[], :error::text[],
+            :suspicion::text[], :cancelled::boolean[], :follow_up::text[], :schedule::text[], :firing::text[],
+            :expires_at::bigint[])
+     AS r (id, state, priority, due_at, payload, exclusion, holds_exclusion, owner, failures, error, suspicion,
+           cancelled, follow_up, schedule, firing, expires_at),
+LATERAL (SELECT ctid FROM tockwork_jobs WHERE id = r.id LIMIT 1) found
+WHERE j.ctid = found.ctid
+
+-- name: job.delete (bulk)
+DELETE FROM tockwork_jobs WHERE id = ANY (:id::bigint[])
+
+-- name: job.complete (bulk)
+-- Returns the jobs that it left: not ours, locked by another transaction, or with more to do than being deleted.
+WITH done AS MATERIALIZED (
+    SELECT * FROM unnest(:id::bigint[], :token::bigint[], :started_at::bigint[], :ended_at::bigint[])
+             AS r (id, token, started_at, ended_at)
+), gone AS (
+    DELETE FROM tockwork_jobs j
+    USING done, LATERAL (
+        SELECT ctid FROM tockwork_jobs
+        WHERE id = done.id AND owner = :node AND token = done.token
+          AND follow_up IS NULL AND exclusion IS NULL AND schedule IS NULL
+        FOR UPDATE SKIP LOCKED) owned
+    WHERE j.ctid = owned.ctid
+    RETURNING j.id, j.type, j.key, j.failures, j.due_at, done.started_at, done.ended_at
+), recorded AS (
+    INSERT INTO tockwork_runs (job_id, type, key, attempt, result, node, due_at, started_at, ended_at)
+    SELECT id, type, key, failures + 1, 'done', :node_name, due_at, started_at, ended_at FROM gone WHERE :record
+)
+SELECT id FROM done
+WHERE (SELECT count(*) FROM gone) < (SELECT count(*) FROM done) AND id NOT IN (SELECT id FROM gone)
+
+-- name: job.promote (bulk)
+UPDATE tockwork_jobs j SET state = 'ready'
+FROM unnest(:name::text[]) AS r (name), LATERAL (
+    SELECT ctid FROM tockwork_jobs
+    WHERE exclusion = r.name AND state = 'waiting'
+      AND (SELECT id FROM tockwork_jobs WHERE exclusion = r.name AND holds_exclusion) IS NULL
+    ORDER BY priority DESC, due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED) waiter
+WHERE j.ctid = waiter.ctid
+RETURNING j.type, j.priority, j.due_at
+
+-- name: queue.heads (bulk)
+-- Hops from one priority to the next. The last row only tells the time.
+WITH RECURSIVE head AS (
+    SELECT j.* FROM unnest(:name::text[]) AS handled (type), LATERAL (
+        SELECT type, priority, due_at, id FROM tockwork_jobs
+        WHERE state = 'ready' AND type = handled.type AND owner IS NULL
+        ORDER BY priority, due_at, id LIMIT 1) j
+    UNION ALL
+    SELECT j.* FROM head, LATERAL (
+        SELECT type, priority, due_at, id FROM tockwork_jobs
+        WHERE state = 'ready' AND type = head.type AND priority > head.priority AND owner IS NULL
+        ORDER BY priority, due_at, id LIMIT 1) j
+)
+SELECT *, NULL::bigint AS now FROM head
+UNION ALL
+SELECT NULL, NULL, NULL, NULL, {reply.now}
+
+-- name: queue.claim (bulk)
+-- Returns the jobs; then, without an id, when each part's next job is due; then, as part -1, the time.
+-- The last row is missing if the node's epoch has changed.
+WITH node AS MATERIALIZED (
+    SELECT id, :now AS now FROM tockwork_nodes WHERE id = :node AND epoch = :epoch FOR KEY SHARE
+), part AS MATERIALIZED (
+    SELECT r.*, node.id AS node, node.now, node.now + r.ahead AS until
+    FROM node, unnest(:part::bigint[], :type::text[], :priority::bigint[], :from_due_at::bigint[], :from_id::bigint[],
+                      :most::bigint[], :ahead::bigint[], :lease::bigint[], :at_most_once::boolean[])
+               AS r (part, type, priority, from_due_at, from_id, most, ahead, lease, at_most_once)
+), locked AS MATERIALIZED (
+    SELECT j.ctid AS tid, j.bytes, part.part, part.node, part.now, part.lease, part.at_most_once,
+           sum(j.bytes) OVER (ROWS UNBOUNDED PRECEDING) AS bytes_so_far
+    FROM part, LATERAL (
+        SELECT ctid, octet_length(payload) AS bytes FROM tockwork_jobs
+        WHERE state = 'ready' AND type = part.type AND priority = part.priority AND owner IS NULL
+          AND (due_at, id) >= (part.from_due_at, part.from_id) AND due_at <= part.until
+        ORDER BY due_at, id LIMIT part.most FOR UPDATE SKIP LOCKED) j
+), claimed AS (
+    UPDATE tockwork_jobs j
+    SET owner = locked.node, token = j.token + 1, claimed_at = locked.now, lease = locked.lease,
+        at_most_once = locked.at_most_once
+    FROM locked WHERE j.ctid = locked.tid AND locked.bytes_so_far - locked.bytes < :max_bytes
+    RETURNING locked.part, j.id, j.token, j.due_at, j.key, j.payload, locked.bytes, j.failures, j.exclusion,
+              j.suspicion, j.schedule, j.firing, j.expires_at
+), noted AS (
+    INSERT INTO tockwork_claims (node, number, job_ids)
+    SELECT :node, :number, array_agg(id) FROM claimed HAVING count(*) > 0
+)
+SELECT * FROM claimed
+UNION ALL
+SELECT part.part, NULL, NULL, j.due_at, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+FROM part, LATERAL (
+    SELECT due_at FROM tockwork_jobs
+    WHERE state = 'ready' AND type = part.type AND priority = part.priority AND owner IS NULL AND due_at > part.until
+    ORDER BY due_at LIMIT 1) j
+UNION ALL
+SELECT -1, NULL, NULL, {reply.now}, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL FROM node
+
+-- name: run.append (bulk)
+INSERT INTO tockwork_runs ({run.columns})
+SELECT * FROM unnest(:job_id::bigint[], :type::text[], :key::text[], :attempt::bigint[], :result::text[],
+                     :node::text[], :due_at::bigint[], :started_at::bigint[], :ended_at::bigint[], :detail::text[],
+                     :schedule::text[], :scheduled_at::bigint[])
+
+-- name: run.of_schedule
+-- Written as a range, which only the index on (schedule, id) can serve in order.
+SELECT {run.columns} FROM tockwork_runs WHERE schedule BETWEEN :name AND :name
+ORDER BY schedule DESC, id DESC LIMIT :most
+
+-- name: run.prune
+DELETE FROM tockwork_runs WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM (SELECT ctid, id, ended_at FROM tockwork_runs WHERE id > :after ORDER BY id LIMIT :most) oldest
+    WHERE ended_at < (SELECT :now - :age) OR id <= (SELECT max(id) FROM tockwork_runs) - :entries))
+RETURNING id
+
+-- name: schedule.reserve (bulk)
+INSERT INTO tockwork_schedules (name, deleted) SELECT unnest(:name::text[]), TRUE ON CONFLICT (name) DO NOTHING
+
+-- name: schedule.get (bulk)
+SELECT {schedule.columns} FROM tockwork_schedules WHERE name = ANY (:name::text[]) ORDER BY name {lock}
+
+-- name: schedule.update (bulk)
+UPDATE tockwork_schedules s
+SET group_name = r.group_name, definition = r.definition, payload = coalesce(r.payload, s.payload),
+    calendars = r.calendars, revision = r.revision, created_at = r.created_at, starts_at = r.starts_at,
+    paused = r.paused, orphaned = r.orphaned, deleted = r.deleted, takes_turns = r.takes_turns, declared = r.declared,
+    formerly_declared = r.formerly_declared, job_id = r.job_id, next_at = r.next_at,
+    decided_through = r.decided_through, last_at = r.last_at, firings = r.firings, failures = r.failures,
+    failed_job_id = r.failed_job_id, last_success_at = r.last_success_at, saved_state = r.saved_state
+FROM unnest(:name::text[], :group_name::text[], :definition::text[], :payload::text[], :calendars::text[],
+            :revision::bigint[], :created_at::bigint[], :starts_at::bigint[], :paused::boolean[],
+            :orphaned::boolean[], :deleted::boolean[], :takes_turns::boolean[], :declared::text[],
+            :formerly_declared::text[], :job_id::bigint[], :next_at::bigint[], :decided_through::bigint[],
+            :last_at::bigint[], :firings::bigint[], :failures::bigint[], :failed_job_id::bigint[],
+            :last_success_at::bigint[], :saved_state::text[])
+     AS r (name, group_name, definition, payload, calendars, revision, created_at, starts_at, paused, orphaned,
+           deleted, takes_turns, declared, formerly_declared, job_id, next_at, decided_through, last_at, firings,
+           failures, failed_job_id, last_success_at, saved_state),
+LATERAL (SELECT ctid FROM tockwork_schedules WHERE name = r.name LIMIT 1) found
+WHERE s.ctid = found.ctid
+
+-- name: schedule.delete (bulk)
+DELETE FROM tockwork_schedules WHERE name = ANY (:name::text[])
+
+-- name: schedule.using_calendar
+SELECT name FROM tockwork_schedules WHERE calendars IS NOT NULL AND calendars::jsonb @> to_jsonb(:name::text)
+
+-- name: node.renew
+WITH forgotten AS (
+    DELETE FROM tockwork_claims
+    WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM tockwork_claims
+        WHERE node = :node AND number <= :last_claim AND number NOT IN (SELECT unnest(:open_claims::bigint[]))
+        FOR UPDATE SKIP LOCKED))
+)
+UPDATE tockwork_nodes SET renewed_at = :now, held = NULL, on_trial = NULL WHERE id = :node
+RETURNING epoch, {reply.now} AS now,
+    (SELECT min(renewed_at) FROM tockwork_nodes WHERE id <> :node) AS oldest_peer,
+    (SELECT sum(id % 1000000007)::bigint FROM tockwork_nodes) AS membership,
+    (SELECT string_agg(id::text, ',') FROM tockwork_jobs WHERE cancelled AND owner = :node) AS cancelled
+
+-- name: node.jobs
+SELECT {job.columns} FROM tockwork_jobs
+WHERE id = ANY (ARRAY(SELECT unnest(job_ids) FROM tockwork_claims WHERE node = :node)) AND owner = :node
+
+-- name: node.mark_reclaimed
+WITH forgotten AS (
+    DELETE FROM tockwork_claims c WHERE node = :node
+      AND (SELECT id FROM tockwork_jobs WHERE id = ANY (c.job_ids) AND owner = c.node LIMIT 1) IS NULL
+)
+UPDATE tockwork_nodes SET epoch = epoch + 1, held = :held, on_trial = :on_trial WHERE id = :node
+
+-- name: node.delete
+WITH forgotten AS (DELETE FROM tockwork_claims WHERE node = :node)
+DELETE FROM tockwork_nodes WHERE id = :node

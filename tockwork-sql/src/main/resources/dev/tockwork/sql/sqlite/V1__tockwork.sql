@@ -1,0 +1,97 @@
+-- Times are microseconds since the epoch. docs/storage.md describes the columns.
+
+CREATE TABLE tockwork_jobs (
+    id              INTEGER PRIMARY KEY AUTOINCREMENT,
+    type            TEXT NOT NULL,
+    key             TEXT,
+    state           TEXT NOT NULL DEFAULT 'ready',
+    priority        INTEGER NOT NULL DEFAULT 0,
+    due_at          INTEGER NOT NULL,
+    created_at      INTEGER NOT NULL,
+    owner           INTEGER,
+    token           INTEGER NOT NULL DEFAULT 0,
+    claimed_at      INTEGER,
+    lease           INTEGER,
+    at_most_once    INTEGER NOT NULL DEFAULT FALSE,
+    cancelled       INTEGER NOT NULL DEFAULT FALSE,
+    failures        INTEGER NOT NULL DEFAULT 0,
+    exclusion       TEXT,
+    holds_exclusion INTEGER NOT NULL DEFAULT FALSE,
+    schedule        TEXT,
+    firing          TEXT,
+    expires_at      INTEGER,
+    suspicion       TEXT,
+    error           TEXT,
+    follow_up       TEXT,
+    payload         TEXT NOT NULL
+);
+CREATE INDEX tockwork_jobs_ready ON tockwork_jobs (type, priority, due_at) WHERE state = 'ready';
+CREATE UNIQUE INDEX tockwork_jobs_key ON tockwork_jobs (type, key) WHERE key IS NOT NULL AND state <> 'failed';
+CREATE UNIQUE INDEX tockwork_jobs_holder ON tockwork_jobs (exclusion) WHERE holds_exclusion;
+CREATE INDEX tockwork_jobs_waiting ON tockwork_jobs (exclusion, priority DESC, due_at) WHERE state = 'waiting';
+CREATE INDEX tockwork_jobs_failed ON tockwork_jobs (id) WHERE state = 'failed';
+CREATE INDEX tockwork_jobs_owner ON tockwork_jobs (owner) WHERE owner IS NOT NULL;
+
+CREATE TABLE tockwork_runs (
+    id           INTEGER PRIMARY KEY,
+    job_id       INTEGER,
+    type         TEXT NOT NULL,
+    key          TEXT,
+    attempt      INTEGER NOT NULL,
+    result       TEXT NOT NULL,
+    node         TEXT,
+    due_at       INTEGER NOT NULL,
+    started_at   INTEGER,
+    ended_at     INTEGER NOT NULL,
+    schedule     TEXT,
+    scheduled_at INTEGER,
+    detail       TEXT
+);
+CREATE INDEX tockwork_runs_job ON tockwork_runs (job_id);
+CREATE INDEX tockwork_runs_schedule ON tockwork_runs (schedule) WHERE schedule IS NOT NULL;
+
+CREATE TABLE tockwork_schedules (
+    name              TEXT NOT NULL PRIMARY KEY,
+    group_name        TEXT,
+    definition        TEXT NOT NULL DEFAULT '',
+    calendars         TEXT,
+    revision          INTEGER NOT NULL DEFAULT 0,
+    created_at        INTEGER NOT NULL DEFAULT 0,
+    starts_at         INTEGER NOT NULL DEFAULT 0,
+    paused            INTEGER NOT NULL DEFAULT FALSE,
+    orphaned          INTEGER NOT NULL DEFAULT FALSE,
+    deleted           INTEGER NOT NULL,
+    takes_turns       INTEGER NOT NULL DEFAULT FALSE,
+    declared          TEXT,
+    formerly_declared TEXT,
+    job_id            INTEGER,
+    next_at           INTEGER,
+    decided_through   INTEGER NOT NULL DEFAULT 0,
+    last_at           INTEGER,
+    firings           INTEGER NOT NULL DEFAULT 0,
+    failures          INTEGER NOT NULL DEFAULT 0,
+    failed_job_id     INTEGER,
+    last_success_at   INTEGER,
+    saved_state       TEXT,
+    payload           TEXT NOT NULL DEFAULT 'null'
+);
+CREATE INDEX tockwork_schedules_group ON tockwork_schedules (group_name) WHERE group_name IS NOT NULL;
+CREATE INDEX tockwork_schedules_declared ON tockwork_schedules (name) WHERE declared IS NOT NULL;
+CREATE INDEX tockwork_schedules_calendars ON tockwork_schedules (name) WHERE calendars IS NOT NULL;
+
+CREATE TABLE tockwork_nodes (
+    id           INTEGER PRIMARY KEY,
+    epoch        INTEGER NOT NULL,
+    name         TEXT NOT NULL,
+    started_at   INTEGER NOT NULL,
+    renewed_at   INTEGER NOT NULL,
+    held         INTEGER,
+    on_trial     INTEGER,
+    declarations TEXT NOT NULL
+);
+
+CREATE TABLE tockwork_settings (
+    name  TEXT NOT NULL PRIMARY KEY,
+    value TEXT NOT NULL
+);
+INSERT INTO tockwork_settings (name, value) VALUES ('schema_version', '1');
