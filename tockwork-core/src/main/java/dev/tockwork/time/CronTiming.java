@@ -13,12 +13,14 @@ public final class CronTiming implements Cron, Recurrence {
     private final String expression;
     private final ZoneId zone;
     private final CronPattern pattern;
+    private final SteadyOffsets offsets;
 
     public CronTiming(Dialect dialect, String expression, ZoneId zone) {
         this.dialect = Objects.requireNonNull(dialect, "dialect");
         this.expression = CronParser.normalize(expression);
         this.zone = Objects.requireNonNull(zone, "zone");
         this.pattern = CronParser.parse(dialect, this.expression);
+        this.offsets = SteadyOffsets.of(zone);
     }
 
     @Override
@@ -33,6 +35,17 @@ public final class CronTiming implements Cron, Recurrence {
     }
 
     private @Nullable Instant after(Instant time) {
+        int offset = offsets.at(time.getEpochSecond());
+        if (offset != SteadyOffsets.UNSTEADY) {
+            long local = pattern.applyAsLong(time.getEpochSecond() + offset + 1);
+            if (local == Times.NEVER) {
+                return null;
+            }
+            int offsetThen = offsets.at(local - offset);
+            if (offsetThen != SteadyOffsets.UNSTEADY) {
+                return Instant.ofEpochSecond(local - offsetThen);
+            }
+        }
         return pattern.hours() == CronPattern.ALL_HOURS
                 ? WallClock.nextShown(pattern, zone, time)
                 : WallClock.nextOnce(pattern, zone, time);

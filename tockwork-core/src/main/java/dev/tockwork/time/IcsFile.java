@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import net.fortuna.ical4j.data.CalendarParserImpl;
 import net.fortuna.ical4j.data.ContentHandler;
 import net.fortuna.ical4j.data.ParserException;
@@ -22,8 +22,6 @@ import net.fortuna.ical4j.model.TimeZoneRegistryImpl;
  * download zone definitions, and adds each file's zones to the whole JVM.
  */
 final class IcsFile implements ContentHandler {
-    private static final Pattern PADDED_MARKER = Pattern.compile("(?m)^((?:BEGIN|END):\\w+)[ \\t]+$");
-
     private final List<IcsEvent> events = new ArrayList<>();
     private final List<String> components = new ArrayList<>();
     private List<IcsEvent.Property> properties = new ArrayList<>();
@@ -33,8 +31,12 @@ final class IcsFile implements ContentHandler {
     private IcsFile() {}
 
     static List<IcsEvent> events(String text) throws IOException {
-        // The parser trips over what editors leave: a byte order mark, trailing spaces, no final line break.
-        String tidy = PADDED_MARKER.matcher(text.replace("\uFEFF", "")).replaceAll("$1") + "\n";
+        // The parser trips over what editors leave: a byte order mark, trailing spaces, other line ends or none.
+        String tidy = text.replace("\uFEFF", "")
+                .lines()
+                .map(line ->
+                        line.isBlank() || line.startsWith("BEGIN:") || line.startsWith("END:") ? line.strip() : line)
+                .collect(Collectors.joining("\n", "", "\n"));
         IcsFile file = new IcsFile();
         try {
             new CalendarParserImpl(true).parse(new UnfoldingReader(new StringReader(tidy), true), file);

@@ -79,7 +79,7 @@ final class WallClock {
         return end == second ? second : Math.min(end, nextChange(zone.getRules(), at));
     }
 
-    private static long nextChange(ZoneRules rules, Instant after) {
+    static long nextChange(ZoneRules rules, Instant after) {
         ZoneOffsetTransition change = rules.nextTransition(after);
         return change == null ? NEVER : change.toEpochSecond();
     }

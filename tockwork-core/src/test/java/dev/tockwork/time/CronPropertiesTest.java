@@ -47,7 +47,7 @@ class CronPropertiesTest {
             RandomCron drawn = new RandomCron(random, dialect, true);
             Cron cron = Cron.of(dialect, drawn.expression, zone);
             Instant change = clockChange(random, zone);
-            for (int reach : new int[] {2, 3_600, 7_200, 86_400}) {
+            for (int reach : new int[] {2, 3_600, 7_200, 86_400, 400_000}) {
                 Instant after = change.plusMillis(random.nextLong(-1_000L * reach, 1_000L * reach));
                 assertThat(cron.next(after)).as("%s after %s", cron, after).isEqualTo(bruteForce(drawn, zone, after));
             }

@@ -53,6 +53,8 @@ class IcsTest {
         for (String saved : List.of(
                 clean.replace("\n", "\r\n"),
                 "\uFEFF" + clean,
+                clean.replace("\n", "\r"),
+                clean + "  \n",
                 clean.strip(),
                 clean.replace("\n", " \t\n"),
                 "\n\n" + clean.replace("END:VEVENT\n", "END:VEVENT\n\n") + "\n\n",
