@@ -4,7 +4,9 @@ import dev.tockwork.engine.Checks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +20,10 @@ public final class Job<T> {
     private final Duration delay;
     private final int priority;
     private final @Nullable String exclusion;
+    private final Map<String, String> context;
 
     Job(JobType<T> type, @Nullable T payload) {
-        this(type, payload, null, false, null, Duration.ZERO, 0, null);
+        this(type, payload, null, false, null, Duration.ZERO, 0, null, Map.of());
     }
 
     private Job(
@@ -31,7 +34,9 @@ public final class Job<T> {
             @Nullable Instant at,
             Duration delay,
             int priority,
-            @Nullable String exclusion) {
+            @Nullable String exclusion,
+            Map<String, String> context) {
+        this.context = context;
         this.type = type;
         this.payload = payload;
         this.key = key;
@@ -47,7 +52,7 @@ public final class Job<T> {
      * stored. A key has at most 200 characters, and is free once its job has finished or failed for good.
      */
     public Job<T> key(String key) {
-        return new Job<>(type, payload, Checks.name("key", key), false, at, delay, priority, exclusion);
+        return new Job<>(type, payload, Checks.name("key", key), false, at, delay, priority, exclusion, context);
     }
 
     public Optional<String> key() {
@@ -59,7 +64,7 @@ public final class Job<T> {
      * job is stored as its one follow-up, and runs after it.
      */
     public Job<T> replacing(String key) {
-        return new Job<>(type, payload, Checks.name("key", key), true, at, delay, priority, exclusion);
+        return new Job<>(type, payload, Checks.name("key", key), true, at, delay, priority, exclusion, context);
     }
 
     public boolean replaces() {
@@ -68,7 +73,8 @@ public final class Job<T> {
 
     /** Makes the job due at this time by the database's clock. */
     public Job<T> at(Instant at) {
-        return new Job<>(type, payload, key, replaces, Checks.time("at", at), Duration.ZERO, priority, exclusion);
+        return new Job<>(
+                type, payload, key, replaces, Checks.time("at", at), Duration.ZERO, priority, exclusion, context);
     }
 
     public Optional<Instant> at() {
@@ -78,7 +84,7 @@ public final class Job<T> {
     /** Makes the job due this long after it is enqueued. */
     public Job<T> after(Duration delay) {
         Checks.atLeast("delay", delay, Duration.ZERO);
-        return new Job<>(type, payload, key, replaces, null, delay, priority, exclusion);
+        return new Job<>(type, payload, key, replaces, null, delay, priority, exclusion, context);
     }
 
     public Duration delay() {
@@ -88,7 +94,7 @@ public final class Job<T> {
     /** From -100 to 100, and 0 by default. Among due jobs, those of higher priority start first. */
     public Job<T> priority(int priority) {
         Checks.between("priority", priority, -100, 100);
-        return new Job<>(type, payload, key, replaces, at, delay, priority, exclusion);
+        return new Job<>(type, payload, key, replaces, at, delay, priority, exclusion, context);
     }
 
     public int priority() {
@@ -97,11 +103,26 @@ public final class Job<T> {
 
     /** Jobs that share an exclusion, whatever their type, run one at a time across the cluster. */
     public Job<T> exclusion(String exclusion) {
-        return new Job<>(type, payload, key, replaces, at, delay, priority, Checks.name("exclusion", exclusion));
+        return new Job<>(
+                type, payload, key, replaces, at, delay, priority, Checks.name("exclusion", exclusion), context);
     }
 
     public Optional<String> exclusion() {
         return Optional.ofNullable(exclusion);
+    }
+
+    /**
+     * Adds a note that travels with the job to {@link Run#context()}, such as a trace's id or a tenant. All of a job's notes
+     * may take 8 KiB.
+     */
+    public Job<T> context(String name, String value) {
+        Map<String, String> more = new HashMap<>(context);
+        more.put(Checks.name("context name", name), value);
+        return new Job<>(type, payload, key, replaces, at, delay, priority, exclusion, Map.copyOf(more));
+    }
+
+    public Map<String, String> context() {
+        return context;
     }
 
     public JobType<T> type() {
@@ -113,7 +134,7 @@ public final class Job<T> {
     }
 
     private List<?> values() {
-        return Arrays.asList(type.name(), payload, key, replaces, at, delay, priority, exclusion);
+        return Arrays.asList(type.name(), payload, key, replaces, at, delay, priority, exclusion, context);
     }
 
     @Override

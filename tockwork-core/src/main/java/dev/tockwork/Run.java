@@ -1,6 +1,7 @@
 package dev.tockwork;
 
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 
 /** What a handler can know of, and do about, the run that it is in. */
@@ -19,6 +20,9 @@ public interface Run {
     long token();
 
     Instant dueAt();
+
+    /** The notes that the job was enqueued with. */
+    Map<String, String> context();
 
     /** Present if a schedule made this job. */
     Optional<Firing> firing();

@@ -44,8 +44,11 @@ public final class Schedule {
      */
     public static Schedule of(String name, Timing timing, Job<?> job) {
         Checks.name("schedule name", name);
-        if (job.key().isPresent() || job.at().isPresent() || !job.delay().isZero()) {
-            throw new IllegalArgumentException("The job of schedule '" + name + "' must have no key, time or delay");
+        if (job.key().isPresent()
+                || job.at().isPresent()
+                || !job.delay().isZero()
+                || !job.context().isEmpty()) {
+            throw new IllegalArgumentException("The job of schedule '" + name + "' must have no key, time or context");
         }
         return new Schedule(name, timing, job);
     }

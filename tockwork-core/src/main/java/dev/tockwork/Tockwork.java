@@ -1,8 +1,10 @@
 package dev.tockwork;
 
 import dev.tockwork.engine.EngineBuilder;
+import dev.tockwork.spi.Platform;
 import dev.tockwork.spi.Store;
 import java.time.Duration;
+import java.util.function.Supplier;
 
 /** A {@link Client} that, once started, is also a node of the cluster and runs jobs. */
 public interface Tockwork extends Client, AutoCloseable {
@@ -87,6 +89,13 @@ public interface Tockwork extends Client, AutoCloseable {
         Builder<C> verifySchemaOnly();
 
         Builder<C> codec(PayloadCodec codec);
+
+        Builder<C> interceptor(Interceptor interceptor);
+
+        Builder<C> listener(Listener listener);
+
+        /** Replaces the node's clock and threads, as virtual time does. */
+        Builder<C> platform(Supplier<Platform> platform);
 
         /**
          * Creates or migrates the tables, and returns a client.

@@ -32,7 +32,7 @@ final class Engine<C> extends BlockingClient implements Tockwork {
     private boolean closed;
 
     Engine(Database<C> database, Payloads payloads, Blueprint<C> blueprint) {
-        this(new Hub(database, payloads), database, blueprint);
+        this(new Hub(database, payloads, blueprint.settings.observers()), database, blueprint);
     }
 
     private Engine(Hub hub, Database<C> database, Blueprint<C> blueprint) {

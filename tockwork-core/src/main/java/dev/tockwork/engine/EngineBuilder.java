@@ -2,15 +2,19 @@ package dev.tockwork.engine;
 
 import dev.tockwork.Calendar;
 import dev.tockwork.Handler;
+import dev.tockwork.Interceptor;
 import dev.tockwork.JobType;
+import dev.tockwork.Listener;
 import dev.tockwork.PayloadCodec;
 import dev.tockwork.Schedule;
 import dev.tockwork.Tockwork;
 import dev.tockwork.engine.node.Binding;
+import dev.tockwork.engine.node.Observers;
 import dev.tockwork.engine.node.Settings;
 import dev.tockwork.engine.node.SystemPlatform;
 import dev.tockwork.engine.rules.Declarations;
 import dev.tockwork.engine.rules.Draft;
+import dev.tockwork.spi.Platform;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Store;
 import java.net.InetAddress;
@@ -22,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the settings, and checks them all before it touches the database. */
@@ -30,6 +35,9 @@ public final class EngineBuilder<C> implements Tockwork.Builder<C> {
     private final List<Binding<?, C>> bindings = new ArrayList<>();
     private final List<Schedule> schedules = new ArrayList<>();
     private final List<Map.Entry<String, Calendar>> calendars = new ArrayList<>();
+    private final List<Interceptor> interceptors = new ArrayList<>();
+    private final List<Listener> listeners = new ArrayList<>();
+    private Supplier<Platform> platform = SystemPlatform::new;
     private @Nullable String nodeName;
     private int concurrency = 32;
     private int transactionalConcurrency = 4;
@@ -145,6 +153,24 @@ public final class EngineBuilder<C> implements Tockwork.Builder<C> {
     }
 
     @Override
+    public Tockwork.Builder<C> interceptor(Interceptor interceptor) {
+        interceptors.add(interceptor);
+        return this;
+    }
+
+    @Override
+    public Tockwork.Builder<C> listener(Listener listener) {
+        listeners.add(listener);
+        return this;
+    }
+
+    @Override
+    public Tockwork.Builder<C> platform(Supplier<Platform> platform) {
+        this.platform = platform;
+        return this;
+    }
+
+    @Override
     public Tockwork build() {
         Checks.between("maxPayloadBytes", maxPayloadBytes, 1, Payloads.MAX_LIMIT);
         Payloads payloads = new Payloads(Objects.requireNonNullElseGet(codec, JacksonCodec::new), maxPayloadBytes);
@@ -161,7 +187,7 @@ public final class EngineBuilder<C> implements Tockwork.Builder<C> {
                         bindings,
                         binding -> binding.type().name()),
                 new Declarations(drafts, namedCalendars),
-                SystemPlatform::new);
+                platform);
         return new Engine<>(Stages.await(store.open(migrate)), payloads, blueprint);
     }
 
@@ -174,7 +200,8 @@ public final class EngineBuilder<C> implements Tockwork.Builder<C> {
                 Checks.atLeast("shutdownGrace", shutdownGrace, Duration.ZERO),
                 Checks.positive("keepHistory's maxAge", historyAge),
                 Checks.between("keepHistory's maxEntries", historyEntries, 1, Long.MAX_VALUE),
-                recordSuccesses);
+                recordSuccesses,
+                new Observers(List.copyOf(interceptors), List.copyOf(listeners)));
     }
 
     private static <T> Map<String, T> byName(String what, List<T> items, Function<T, String> name) {

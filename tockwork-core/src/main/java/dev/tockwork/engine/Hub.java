@@ -4,6 +4,7 @@ import dev.tockwork.AsyncClient;
 import dev.tockwork.Client;
 import dev.tockwork.Transaction;
 import dev.tockwork.engine.node.Node;
+import dev.tockwork.engine.node.Observers;
 import dev.tockwork.engine.node.Services;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.Hint;
@@ -15,15 +16,17 @@ import org.jspecify.annotations.Nullable;
 final class Hub implements Services {
     private final Database<?> database;
     private final Payloads payloads;
+    private final Observers observers;
     volatile @Nullable Node node;
 
-    Hub(Database<?> database, Payloads payloads) {
+    Hub(Database<?> database, Payloads payloads, Observers observers) {
+        this.observers = observers;
         this.database = database;
         this.payloads = payloads;
     }
 
     AsyncClient asyncClient(@Nullable Transaction transaction) {
-        return new JobClient(new Scope(database, transaction, this::announce), payloads);
+        return new JobClient(new Scope(database, transaction, this::announce), payloads, observers);
     }
 
     void tellNode(Collection<Hint> hints) {

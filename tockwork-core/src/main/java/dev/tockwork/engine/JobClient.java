@@ -8,6 +8,7 @@ import dev.tockwork.Job;
 import dev.tockwork.JobInfo;
 import dev.tockwork.JobType;
 import dev.tockwork.RunInfo;
+import dev.tockwork.engine.node.Observers;
 import dev.tockwork.engine.rules.Enqueues;
 import dev.tockwork.engine.rules.JobEdits;
 import dev.tockwork.spi.JobRow;
@@ -30,8 +31,10 @@ final class JobClient implements AsyncClient {
 
     private final Scope scope;
     private final Payloads payloads;
+    private final Observers observers;
 
-    JobClient(Scope scope, Payloads payloads) {
+    JobClient(Scope scope, Payloads payloads, Observers observers) {
+        this.observers = observers;
         this.scope = scope;
         this.payloads = payloads;
     }
@@ -56,7 +59,8 @@ final class JobClient implements AsyncClient {
         });
     }
 
-    private Enqueues.Request request(Job<?> job) {
+    private Enqueues.Request request(Job<?> given) {
+        Job<?> job = observers.enqueuing(given);
         return new Enqueues.Request(payloads.row(job), job.replaces());
     }
 

@@ -4,6 +4,7 @@ import dev.tockwork.Job;
 import dev.tockwork.PayloadCodec;
 import dev.tockwork.Schedule;
 import dev.tockwork.engine.rules.Draft;
+import dev.tockwork.engine.rules.JobContext;
 import dev.tockwork.spi.Micros;
 import dev.tockwork.spi.NewJob;
 import java.lang.reflect.Type;
@@ -36,6 +37,7 @@ final class Payloads {
                 job.at().map(Micros::of).orElse(null),
                 Micros.of(job.delay()),
                 encode(job),
+                JobContext.write(job.context()),
                 job.exclusion().orElse(null),
                 null,
                 null,

@@ -49,6 +49,7 @@ public record Claim(long node, long epoch, long number, List<Part> parts, long m
             String payload,
             int bytes,
             int failures,
+            @Nullable String context,
             @Nullable String exclusion,
             @Nullable String suspicion,
             @Nullable String schedule,

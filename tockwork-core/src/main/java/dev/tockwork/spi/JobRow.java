@@ -16,6 +16,7 @@ public final class JobRow {
     /** Null when it was not read, and then an update leaves it alone. */
     public @Nullable String payload;
 
+    public @Nullable String context;
     public @Nullable String exclusion;
     public boolean holdsExclusion;
     public @Nullable Long owner;

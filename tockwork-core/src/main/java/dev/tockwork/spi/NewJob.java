@@ -15,6 +15,7 @@ public record NewJob(
         @Nullable Long dueAt,
         long delay,
         @Nullable String payload,
+        @Nullable String context,
         @Nullable String exclusion,
         @Nullable String schedule,
         @Nullable String firing,

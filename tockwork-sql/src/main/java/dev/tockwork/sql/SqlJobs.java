@@ -29,6 +29,7 @@ record SqlJobs(SqlTables sql) implements JobTable {
             .number("due_at", NewJob::dueAt)
             .number("delay", NewJob::delay)
             .text("payload", NewJob::payload)
+            .text("context", NewJob::context)
             .text("exclusion", NewJob::exclusion)
             .text("schedule", NewJob::schedule)
             .text("firing", NewJob::firing)
@@ -39,6 +40,7 @@ record SqlJobs(SqlTables sql) implements JobTable {
             .number("priority", job -> job.priority)
             .number("due_at", job -> job.dueAt)
             .text("payload", job -> job.payload)
+            .text("context", job -> job.context)
             .text("exclusion", job -> job.exclusion)
             .flag("holds_exclusion", job -> job.holdsExclusion)
             .number("owner", job -> job.owner)
@@ -183,6 +185,7 @@ record SqlJobs(SqlTables sql) implements JobTable {
         job.state = SqlTables.constant(JobInfo.State.class, row.text("state"));
         job.priority = row.integer("priority");
         job.dueAt = row.number("due_at");
+        job.context = row.textOrNull("context");
         job.exclusion = row.textOrNull("exclusion");
         job.holdsExclusion = row.flag("holds_exclusion");
         job.owner = row.numberOrNull("owner");

@@ -113,6 +113,7 @@ record SqlQueues(SqlTables sql) {
                     row.text("payload"),
                     row.integer("bytes"),
                     row.integer("failures"),
+                    row.textOrNull("context"),
                     row.textOrNull("exclusion"),
                     row.textOrNull("suspicion"),
                     row.textOrNull("schedule"),

@@ -5,7 +5,7 @@
 
 -- name: job.columns
 id, type, key, state, priority, due_at, exclusion, holds_exclusion, owner, token, claimed_at, lease, at_most_once,
-failures, error, suspicion, cancelled, follow_up, schedule, firing, expires_at, created_at
+failures, error, context, suspicion, cancelled, follow_up, schedule, firing, expires_at, created_at
 
 -- name: run.columns
 job_id, type, key, attempt, result, node, due_at, started_at, ended_at, detail, schedule, scheduled_at
@@ -19,10 +19,11 @@ last_success_at, saved_state
 SELECT :now AS now
 
 -- name: job.insert
-INSERT INTO tockwork_jobs (type, key, priority, due_at, payload, exclusion, schedule, firing, expires_at, created_at)
+INSERT INTO tockwork_jobs
+    (type, key, priority, due_at, payload, context, exclusion, schedule, firing, expires_at, created_at)
 VALUES (:type, :key, :priority, coalesce(:due_at, :now + :delay),
         coalesce(:payload, (SELECT payload FROM tockwork_schedules WHERE name = :schedule)),
-        :exclusion, :schedule, :firing, :expires_at, :now)
+        :context, :exclusion, :schedule, :firing, :expires_at, :now)
 ON CONFLICT (type, key) WHERE key IS NOT NULL AND state <> 'failed' DO NOTHING
 RETURNING id, type, key, due_at
 
@@ -46,7 +47,7 @@ UPDATE tockwork_jobs
 SET state = :state, priority = :priority, due_at = :due_at, payload = coalesce(:payload, payload),
     exclusion = :exclusion, holds_exclusion = :holds_exclusion, owner = :owner, failures = :failures, error = :error,
     suspicion = :suspicion, cancelled = :cancelled, follow_up = :follow_up, schedule = :schedule, firing = :firing,
-    expires_at = :expires_at
+    expires_at = :expires_at, context = :context
 WHERE id = :id
 
 -- name: job.delete
@@ -99,8 +100,8 @@ ORDER BY due_at, id LIMIT :most {lock}
 UPDATE tockwork_jobs
 SET owner = :node, token = token + 1, claimed_at = :now, lease = :lease, at_most_once = :at_most_once
 WHERE id = :id AND owner IS NULL
-RETURNING :part AS part, id, token, due_at, key, payload, {payload.bytes} AS bytes, failures, exclusion, suspicion,
-          schedule, firing, expires_at
+RETURNING :part AS part, id, token, due_at, key, payload, {payload.bytes} AS bytes, failures, context, exclusion,
+          suspicion, schedule, firing, expires_at
 
 -- name: queue.later
 SELECT :part AS part, due_at FROM tockwork_jobs

@@ -42,6 +42,7 @@ final class Attempt extends Held {
     final @Nullable String key;
     final int bytes;
     final int failures;
+    final @Nullable String context;
     final boolean exclusive;
     /** See {@link Suspicion#crowd()}. */
     final int crowd;
@@ -80,6 +81,7 @@ final class Attempt extends Held {
         payload = job.payload();
         bytes = job.bytes();
         failures = job.failures();
+        context = job.context();
         exclusive = job.exclusion() != null;
         crowd = Suspicion.read(job.suspicion()).crowd();
         expiresAt = job.expiresAt();

@@ -123,6 +123,7 @@ final class Dispatcher {
 
     /** Returns whether the run has ended and its slot is this worker's to free. */
     private boolean run(Attempt attempt, String payload) {
+        node.settings.observers().started(attempt, node);
         CompletableFuture<Ending> ending = runner.run(attempt, payload);
         if (ending.isDone()) {
             return orHung(attempt, report(attempt, ending.join()));
@@ -141,6 +142,7 @@ final class Dispatcher {
     private boolean report(Attempt attempt, Ending ending) {
         boolean first = attempt.end(ending, node.nanos());
         if (first) {
+            node.settings.observers().ended(attempt, ending, node);
             ended.accept(attempt);
         }
         return first;

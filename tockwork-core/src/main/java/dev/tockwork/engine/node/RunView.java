@@ -5,8 +5,10 @@ import dev.tockwork.Firing;
 import dev.tockwork.Run;
 import dev.tockwork.Transaction;
 import dev.tockwork.engine.rules.FiringNote;
+import dev.tockwork.engine.rules.JobContext;
 import dev.tockwork.spi.Micros;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,11 @@ final class RunView implements Run {
     @Override
     public Instant dueAt() {
         return Micros.instant(attempt.dueAt);
+    }
+
+    @Override
+    public Map<String, String> context() {
+        return JobContext.read(attempt.context);
     }
 
     @Override

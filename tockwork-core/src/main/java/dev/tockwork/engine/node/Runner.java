@@ -56,20 +56,32 @@ final class Runner<C> {
                     attempt, (run, connection) -> transactional.handler().handle(payload, run, connection));
         }
         Handler.Async<T> handler = ((Binding.Plain<T, C>) binding).handler();
-        return call(attempt, () -> handler.handle(payload, new RunView(attempt, node.services, null)));
+        Run run = new RunView(attempt, node.services, null);
+        return call(attempt, run, () -> handler.handle(payload, run));
     }
 
-    private CompletableFuture<Ending> call(Attempt attempt, Callable<CompletionStage<Outcome>> handler) {
+    private CompletableFuture<Ending> call(Attempt attempt, Run run, Callable<CompletionStage<Outcome>> handler) {
         return Stages.attempt(() -> {
             CompletableFuture<Outcome> outcome = Objects.requireNonNull(
-                            attempt.interruptibly(handler), "The handler returned null")
+                            attempt.interruptibly(() -> node.settings
+                                    .observers()
+                                    .around(attempt, run, () -> cancellable(attempt, handler.call()))),
+                            "An interceptor returned null")
                     .toCompletableFuture();
-            if (!outcome.isDone()) {
-                attempt.onStop(() -> outcome.cancel(true));
-            }
+
             return outcome.thenApply(
                     value -> ending(attempt, Objects.requireNonNull(value, "The handler returned null")));
         });
+    }
+
+    /** A stop goes to the handler's own stage, since cancelling one that an interceptor derived would not reach it. */
+    private static CompletableFuture<Outcome> cancellable(Attempt attempt, CompletionStage<Outcome> stage) {
+        CompletableFuture<Outcome> outcome =
+                Objects.requireNonNull(stage, "The handler returned null").toCompletableFuture();
+        if (!outcome.isDone()) {
+            attempt.onStop(() -> outcome.cancel(true));
+        }
+        return outcome;
     }
 
     private interface TransactionBody<C> {
@@ -88,7 +100,7 @@ final class Runner<C> {
             // An interrupt does not reach a handler that waits for the database, and its locks must go at once.
             attempt.onStop(transaction::abort);
             Run run = new RunView(attempt, node.services, transaction.transaction());
-            CompletableFuture<Ending> handled = call(attempt, () -> body.run(run, transaction.connection()));
+            CompletableFuture<Ending> handled = call(attempt, run, () -> body.run(run, transaction.connection()));
             return onWorker(
                     handled,
                     () -> !handled.isCompletedExceptionally() && handled.join().kind() == Ending.Kind.DONE

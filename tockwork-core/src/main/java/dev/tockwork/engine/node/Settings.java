@@ -12,4 +12,5 @@ public record Settings(
         Duration shutdownGrace,
         Duration historyAge,
         long historyEntries,
-        boolean recordSuccesses) {}
+        boolean recordSuccesses,
+        Observers observers) {}

@@ -28,7 +28,7 @@ public record Ending(
         EXPIRED(RunInfo.Result.SKIPPED),
         HANDED_BACK(null);
 
-        final RunInfo.@Nullable Result result;
+        public final RunInfo.@Nullable Result result;
 
         Kind(RunInfo.@Nullable Result result) {
             this.result = result;

@@ -10,12 +10,14 @@ record FollowUp(
         long dueAt,
         int priority,
         @Nullable String payload,
+        @Nullable String context,
         @Nullable String exclusion) {
     static FollowUp of(NewJob job, long now) {
         return new FollowUp(
                 Objects.requireNonNullElse(job.dueAt(), now + job.delay()),
                 job.priority(),
                 job.payload(),
+                job.context(),
                 job.exclusion());
     }
 
@@ -25,6 +27,7 @@ record FollowUp(
         job.dueAt = dueAt;
         job.priority = priority;
         job.payload = payload;
+        job.context = context;
         job.exclusion = exclusion;
         job.followUp = null;
         job.cancelled = false;

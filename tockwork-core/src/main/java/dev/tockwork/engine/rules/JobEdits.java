@@ -41,7 +41,8 @@ public final class JobEdits {
         return change(edit, finder, false, job -> {
             if (job.followUp != null) {
                 FollowUp next = Json.read(job.followUp, FollowUp.class);
-                job.followUp = Json.write(new FollowUp(dueAt, next.priority(), next.payload(), next.exclusion()));
+                job.followUp = Json.write(
+                        new FollowUp(dueAt, next.priority(), next.payload(), next.context(), next.exclusion()));
             } else {
                 job.dueAt = dueAt;
                 job.expiresAt = null;

@@ -125,6 +125,7 @@ final class Plan {
                 dueAt,
                 0,
                 payload != null ? payload : row.payload,
+                null,
                 stalled ? null : exclusion(),
                 row.name,
                 note.json(),

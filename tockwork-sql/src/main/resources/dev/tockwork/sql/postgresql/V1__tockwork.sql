@@ -14,6 +14,7 @@ CREATE TABLE tockwork_jobs (
     type            text COLLATE "C" NOT NULL,
     key             text COLLATE "C",
     payload         text NOT NULL,
+    context         text,
     owner           bigint,
     claimed_at      bigint,
     lease           bigint,

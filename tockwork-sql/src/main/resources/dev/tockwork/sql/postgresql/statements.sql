@@ -44,13 +44,14 @@ SELECT nspname AS name FROM pg_namespace WHERE nspname = :schema
 SELECT count(pg_notify(:channel, hint)) AS sent FROM unnest(:name::text[]) hint
 
 -- name: job.insert (bulk)
-INSERT INTO tockwork_jobs (type, key, priority, due_at, payload, exclusion, schedule, firing, expires_at, created_at)
+INSERT INTO tockwork_jobs
+    (type, key, priority, due_at, payload, context, exclusion, schedule, firing, expires_at, created_at)
 SELECT type, key, priority, coalesce(due_at, (SELECT :now) + delay),
        coalesce(payload, (SELECT s.payload FROM tockwork_schedules s WHERE s.name = r.schedule)),
-       exclusion, schedule, firing, expires_at, (SELECT :now)
+       context, exclusion, schedule, firing, expires_at, (SELECT :now)
 FROM unnest(:type::text[], :key::text[], :priority::bigint[], :due_at::bigint[], :delay::bigint[], :payload::text[],
-            :exclusion::text[], :schedule::text[], :firing::text[], :expires_at::bigint[])
-     AS r (type, key, priority, due_at, delay, payload, exclusion, schedule, firing, expires_at)
+            :context::text[], :exclusion::text[], :schedule::text[], :firing::text[], :expires_at::bigint[])
+     AS r (type, key, priority, due_at, delay, payload, context, exclusion, schedule, firing, expires_at)
 ON CONFLICT (type, key) WHERE key IS NOT NULL AND state <> 'failed' DO NOTHING
 RETURNING id, type, key, due_at
 
@@ -70,13 +71,13 @@ UPDATE tockwork_jobs j
 SET state = r.state, priority = r.priority, due_at = r.due_at, payload = coalesce(r.payload, j.payload),
     exclusion = r.exclusion, holds_exclusion = r.holds_exclusion, owner = r.owner, failures = r.failures,
     error = r.error, suspicion = r.suspicion, cancelled = r.cancelled, follow_up = r.follow_up, schedule = r.schedule,
-    firing = r.firing, expires_at = r.expires_at
+    firing = r.firing, expires_at = r.expires_at, context = r.context
 FROM unnest(:id::bigint[], :state::text[], :priority::bigint[], :due_at::bigint[], :payload::text[],
             :exclusion::text[], :holds_exclusion::boolean[], :owner::bigint[], :failures::bigint[], :error::text[],
             :suspicion::text[], :cancelled::boolean[], :follow_up::text[], :schedule::text[], :firing::text[],
-            :expires_at::bigint[])
+            :expires_at::bigint[], :context::text[])
      AS r (id, state, priority, due_at, payload, exclusion, holds_exclusion, owner, failures, error, suspicion,
-           cancelled, follow_up, schedule, firing, expires_at),
+           cancelled, follow_up, schedule, firing, expires_at, context),
 LATERAL (SELECT ctid FROM tockwork_jobs WHERE id = r.id LIMIT 1) found
 WHERE j.ctid = found.ctid
 
@@ -154,21 +155,21 @@ WITH node AS MATERIALIZED (
     SET owner = locked.node, token = j.token + 1, claimed_at = locked.now, lease = locked.lease,
         at_most_once = locked.at_most_once
     FROM locked WHERE j.ctid = locked.tid AND locked.bytes_so_far - locked.bytes < :max_bytes
-    RETURNING locked.part, j.id, j.token, j.due_at, j.key, j.payload, locked.bytes, j.failures, j.exclusion,
-              j.suspicion, j.schedule, j.firing, j.expires_at
+    RETURNING locked.part, j.id, j.token, j.due_at, j.key, j.payload, locked.bytes, j.failures, j.context,
+              j.exclusion, j.suspicion, j.schedule, j.firing, j.expires_at
 ), noted AS (
     INSERT INTO tockwork_claims (node, number, job_ids)
     SELECT :node, :number, array_agg(id) FROM claimed HAVING count(*) > 0
 )
 SELECT * FROM claimed
 UNION ALL
-SELECT part.part, NULL, NULL, j.due_at, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+SELECT part.part, NULL, NULL, j.due_at, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
 FROM part, LATERAL (
     SELECT due_at FROM tockwork_jobs
     WHERE state = 'ready' AND type = part.type AND priority = part.priority AND owner IS NULL AND due_at > part.until
     ORDER BY due_at LIMIT 1) j
 UNION ALL
-SELECT -1, NULL, NULL, {reply.now}, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL FROM node
+SELECT -1, NULL, NULL, {reply.now}, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL FROM node
 
 -- name: run.append (bulk)
 INSERT INTO tockwork_runs ({run.columns})

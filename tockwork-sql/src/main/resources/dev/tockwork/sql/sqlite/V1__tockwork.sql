@@ -21,6 +21,7 @@ CREATE TABLE tockwork_jobs (
     firing          TEXT,
     expires_at      INTEGER,
     suspicion       TEXT,
+    context         TEXT,
     error           TEXT,
     follow_up       TEXT,
     payload         TEXT NOT NULL
