@@ -22,6 +22,7 @@
     <module>tockwork-sql</module>
     <module>tockwork-jdbc</module>
     <module>test-support</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

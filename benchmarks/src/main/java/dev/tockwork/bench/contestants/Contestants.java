@@ -1,0 +1,41 @@
+package dev.tockwork.bench.contestants;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The schedulers by name. To add one, name it here; a flavour of Tockwork goes in {@link #OURS}. */
+public final class Contestants {
+    public static final String TOCKWORK = "tockwork";
+    public static final String DB_SCHEDULER = "db-scheduler";
+    public static final String QUARTZ = "quartz";
+    public static final String JOBRUNR = "jobrunr";
+
+    /** Those that are held against the targets. All others are peers. */
+    public static final List<String> OURS = List.of(TOCKWORK);
+
+    private Contestants() {}
+
+    public static List<String> oursAnd(String... peers) {
+        return Stream.concat(OURS.stream(), Stream.of(peers)).toList();
+    }
+
+    public static Contestant open(String name, Setup setup) throws Exception {
+        return switch (name) {
+            case TOCKWORK -> new TockworkContestant(setup);
+            case DB_SCHEDULER -> new DbSchedulerContestant(setup);
+            case QUARTZ -> new QuartzContestant(setup);
+            case JOBRUNR -> new JobRunrContestant(setup);
+            default -> throw new IllegalArgumentException("Unknown scheduler: " + name);
+        };
+    }
+
+    /** The most jobs that this scheduler is given, which keeps a slow one's turn to between 10 and 30 seconds. */
+    public static int boundOf(String name) {
+        return switch (name) {
+            case DB_SCHEDULER -> 200_000;
+            case JOBRUNR -> 20_000;
+            case QUARTZ -> 2_000;
+            default -> Integer.MAX_VALUE;
+        };
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tockwork.bench.harness;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tockwork.testing.ChildJvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Gives one trial its databases and child JVMs. Closing it removes the databases that it made. */
+public final class Lab implements AutoCloseable {
+    private final String serverUrl;
+    private final Class<?> nodeMain;
+    private final List<String> jvmFlags;
+    private final List<String> databases = new ArrayList<>();
+    private final List<Path> files = new ArrayList<>();
+
+    public Lab(String serverUrl, Class<?> nodeMain, List<String> jvmFlags) {
+        this.serverUrl = serverUrl;
+        this.nodeMain = nodeMain;
+        this.jvmFlags = jvmFlags;
+    }
+
+    /** Creates an empty PostgreSQL database, and returns its URL. */
+    public String newDatabase() throws SQLException {
+        String name = "tockwork_bench_" + UUID.randomUUID().toString().replace("-", "");
+        try (Sql sql = new Sql(serverUrl)) {
+            sql.execute("CREATE DATABASE " + name);
+        }
+        databases.add(name);
+        return serverUrl.replaceFirst("(//[^/]*/)[^?]*", "$1" + name);
+    }
+
+    public String newSqliteDatabase() throws IOException {
+        Path file = Files.createTempFile("tockwork-bench", ".db");
+        Stream.of("", "-wal", "-shm").forEach(suffix -> files.add(Path.of(file + suffix)));
+        return "jdbc:sqlite:" + file;
+    }
+
+    /** The flags that the user gave for every measured JVM. */
+    public List<String> jvmFlags() {
+        return jvmFlags;
+    }
+
+    /** Starts a fresh JVM that runs {@link Scenario#node}. */
+    public Node launch(Trial trial, String... moreFlags) throws JsonProcessingException {
+        List<String> flags =
+                Stream.concat(jvmFlags.stream(), Stream.of(moreFlags)).toList();
+        return new Node(ChildJvm.start(flags, nodeMain, new ObjectMapper().writeValueAsString(trial)));
+    }
+
+    /** Runs a node to its end, and returns one value that it reported. */
+    public double run(Trial trial, String value, String... moreFlags) throws Exception {
+        try (Node node = launch(trial, moreFlags)) {
+            double reported = node.await(value);
+            node.finish();
+            return reported;
+        }
+    }
+
+    @Override
+    public void close() throws SQLException, IOException {
+        try (Sql sql = new Sql(serverUrl)) {
+            for (String name : databases) {
+                sql.execute("DROP DATABASE " + name + " WITH (FORCE)");
+            }
+        }
+        for (Path file : files) {
+            Files.deleteIfExists(file);
+        }
+    }
+}

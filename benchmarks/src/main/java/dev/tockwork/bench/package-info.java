@@ -1,0 +1,5 @@
+/** The benchmark's command line. */
+@NullMarked
+package dev.tockwork.bench;
+
+import org.jspecify.annotations.NullMarked;

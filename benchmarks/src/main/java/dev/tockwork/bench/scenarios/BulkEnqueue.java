@@ -1,0 +1,38 @@
+package dev.tockwork.bench.scenarios;
+
+import static dev.tockwork.bench.contestants.Contestants.DB_SCHEDULER;
+import static dev.tockwork.bench.contestants.Contestants.oursAnd;
+
+import dev.tockwork.bench.contestants.Contestant;
+import dev.tockwork.bench.harness.Lab;
+import dev.tockwork.bench.harness.Metric;
+import dev.tockwork.bench.harness.Node;
+import dev.tockwork.bench.harness.Reading;
+import dev.tockwork.bench.harness.Scenario;
+import dev.tockwork.bench.harness.Trial;
+import dev.tockwork.bench.harness.Wait;
+import java.time.Instant;
+import java.util.List;
+
+/** How fast one thread in a fresh JVM stores keyed jobs in batches, with no node running. */
+final class BulkEnqueue implements Scenario {
+    @Override
+    public Plan plan() {
+        return new Plan("enqueue-bulk", 200_000, List.of(), oursAnd(DB_SCHEDULER));
+    }
+
+    @Override
+    public List<Reading> measure(Trial trial, Lab lab) throws Exception {
+        return List.of(Metric.rate("Enqueue in batches of " + Backlog.BATCH + ", jobs/s")
+                .is(lab.run(trial, "rate")));
+    }
+
+    @Override
+    public void node(Trial trial) throws Exception {
+        try (Contestant client = trial.openClient(1)) {
+            Instant began = Instant.now();
+            Backlog.PLAIN.enqueue(client, trial.size());
+            Node.report("rate", trial.size() / Wait.secondsBetween(began, Instant.now()));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tockwork.bench.scenarios;
+
+import static dev.tockwork.bench.contestants.Contestants.DB_SCHEDULER;
+import static dev.tockwork.bench.contestants.Contestants.JOBRUNR;
+import static dev.tockwork.bench.contestants.Contestants.OURS;
+import static dev.tockwork.bench.contestants.Contestants.QUARTZ;
+import static dev.tockwork.bench.contestants.Contestants.TOCKWORK;
+import static dev.tockwork.bench.contestants.Contestants.oursAnd;
+
+import dev.tockwork.bench.contestants.Payload;
+import dev.tockwork.bench.harness.Lab;
+import dev.tockwork.bench.harness.Metric;
+import dev.tockwork.bench.harness.Node;
+import dev.tockwork.bench.harness.Reading;
+import dev.tockwork.bench.harness.Scenario;
+import dev.tockwork.bench.harness.Trial;
+import java.util.List;
+
+/** How fast a fresh JVM works off a backlog of due, keyed jobs whose handler does nothing. */
+record Drain(Plan plan, Metric metric, Backlog backlog, boolean sqlite) implements Scenario {
+    static Drain plain() {
+        return new Drain(
+                new Plan("drain", 500_000, oursAnd(DB_SCHEDULER), List.of(QUARTZ, JOBRUNR)),
+                Metric.rate("Drain 100-byte jobs, jobs/s").targetRatio(6),
+                Backlog.PLAIN,
+                false);
+    }
+
+    static Drain manyTypes() {
+        return new Drain(
+                new Plan("drain-types", 200_000, List.of(), OURS),
+                Metric.rate("Drain " + Backlog.MANY_TYPES + " job types, jobs/s"),
+                new Backlog(Backlog.MANY_TYPES, Payload.USUAL_BYTES),
+                false);
+    }
+
+    static Drain largePayloads() {
+        return new Drain(
+                new Plan("drain-10kb", 20_000, List.of(), oursAnd(DB_SCHEDULER)),
+                Metric.rate("Drain 10 KB jobs, jobs/s"),
+                new Backlog(1, 10_000),
+                false);
+    }
+
+    static Drain onSqlite() {
+        return new Drain(
+                new Plan("drain-sqlite", 100_000, List.of(), List.of(TOCKWORK)),
+                Metric.rate("Drain on SQLite, jobs/s"),
+                Backlog.PLAIN,
+                true);
+    }
+
+    @Override
+    public List<Reading> measure(Trial given, Lab lab) throws Exception {
+        Trial trial = sqlite ? given.on(lab.newSqliteDatabase()) : given;
+        backlog.load(trial);
+        return List.of(metric.is(lab.run(trial, "rate")));
+    }
+
+    @Override
+    public void node(Trial trial) throws Exception {
+        Node.report("rate", backlog.drain(trial, payload -> {}));
+    }
+}

@@ -1,0 +1,33 @@
+package dev.tockwork.bench.scenarios;
+
+import dev.tockwork.bench.harness.Scenario;
+import java.util.List;
+
+/** Every scenario, in the order of the report. */
+public final class Scenarios {
+    public static final List<Scenario> ALL = List.of(
+            Drain.plain(),
+            new Punctuality(),
+            new WakeUp(),
+            Failover.onDefaults(),
+            Failover.tuned(),
+            new Idle(),
+            new Memory(),
+            new ScheduleBurst(),
+            new IdleSchedules(),
+            new NextFiring(),
+            Drain.manyTypes(),
+            Drain.largePayloads(),
+            Drain.onSqlite(),
+            new BulkEnqueue(),
+            new ConcurrentEnqueue());
+
+    private Scenarios() {}
+
+    public static Scenario named(String name) {
+        return ALL.stream()
+                .filter(scenario -> scenario.plan().name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("Unknown scenario '" + name + "'; --help lists them"));
+    }
+}
