@@ -31,8 +31,12 @@ public interface Tockwork extends Client, AutoCloseable {
 
     /**
      * Stops claiming, hands back what has not started, and waits for running handlers for up to the shutdown grace.
-     * Those that remain are cancelled, and their jobs released to other nodes. The pool is left open.
+     * Those that remain are cancelled, and their jobs released to other nodes. The instance is still a client, and can
+     * be started again.
      */
+    void stop();
+
+    /** Does what {@link #stop()} does, and ends the client too. The pool is left open. */
     @Override
     void close();
 

@@ -63,7 +63,7 @@ final class Engine<C> extends BlockingClient implements Tockwork {
         try {
             Stages.await(node.start());
         } catch (RuntimeException e) {
-            stopNode();
+            stop();
             throw e;
         }
     }
@@ -83,12 +83,13 @@ final class Engine<C> extends BlockingClient implements Tockwork {
     public synchronized void close() {
         if (!closed) {
             closed = true;
-            stopNode();
+            stop();
             Stages.await(database.close());
         }
     }
 
-    private void stopNode() {
+    @Override
+    public synchronized void stop() {
         Node node = hub.node;
         if (node != null) {
             Stages.await(node.stop());

@@ -25,6 +25,9 @@ public interface Database<C> {
     /** Opens a transaction for a handler. */
     CompletableFuture<HandlerTransaction<C>> begin();
 
+    /** Gives a transaction that a framework has just begun the settings and locks that {@link #begin()} would have. */
+    CompletableFuture<AdoptedTransaction> adopt(Transaction transaction);
+
     /** Completes when the pool has a connection to spare. */
     CompletableFuture<Void> awaitFreeConnection();
 

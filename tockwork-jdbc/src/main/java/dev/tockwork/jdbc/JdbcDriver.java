@@ -72,6 +72,18 @@ final class JdbcDriver implements Driver<Connection> {
     }
 
     @Override
+    public void abort(Transaction transaction) {
+        Connection connection = ((Open) transaction).connection;
+        JdbcSession.call(() -> Pgjdbc.drives(connection) && Pgjdbc.cancel(connection));
+        JdbcSession.call(() -> {
+            try (connection) {
+                connection.abort(Runnable::run);
+            }
+            return true;
+        });
+    }
+
+    @Override
     public String marker(int index) {
         return "?";
     }

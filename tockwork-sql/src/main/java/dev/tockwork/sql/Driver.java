@@ -24,6 +24,12 @@ public interface Driver<C> {
      */
     Session join(Transaction transaction);
 
+    /**
+     * Stops the running statement of a transaction that {@link #join} has accepted, and destroys its connection. Safe on
+     * any thread, and never fails.
+     */
+    void abort(Transaction transaction);
+
     /** How a statement marks its parameter of this index, counted from 1. */
     String marker(int index);
 

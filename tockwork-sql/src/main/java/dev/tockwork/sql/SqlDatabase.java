@@ -1,6 +1,7 @@
 package dev.tockwork.sql;
 
 import dev.tockwork.Transaction;
+import dev.tockwork.spi.AdoptedTransaction;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.HandlerTransaction;
 import dev.tockwork.spi.Hint;
@@ -70,6 +71,30 @@ final class SqlDatabase<C> implements Database<C> {
     }
 
     @Override
+    public CompletableFuture<AdoptedTransaction> adopt(Transaction transaction) {
+        return Stages.attempt(() -> {
+            Session session = driver.join(transaction);
+            return transactions.openForHandler(session::script).thenApply(done -> new AdoptedTransaction() {
+                @Override
+                public CompletableFuture<Boolean> finish(Work<Boolean> last) {
+                    return Stages.attempt(() -> afterHandler(session, last));
+                }
+
+                @Override
+                public void abort() {
+                    driver.abort(transaction);
+                }
+            });
+        });
+    }
+
+    /** The handler is done, so our settings can no longer get in its way. */
+    private CompletableFuture<Boolean> afterHandler(Session session, Work<Boolean> last) {
+        return session.script(statements.script("transaction.open", Transactions.POOL_LIMIT))
+                .thenCompose(done -> last.run(new SqlTables(session, statements)));
+    }
+
+    @Override
     public CompletableFuture<Void> awaitFreeConnection() {
         return transactions.offload(() -> driver.connect().thenCompose(link -> link.close(false)));
     }
@@ -120,10 +145,8 @@ final class SqlDatabase<C> implements Database<C> {
         @Override
         public CompletableFuture<Boolean> finish(Work<Boolean> last) {
             CompletableFuture<Boolean> finished = Stages.attempt(() -> {
-                // The handler is done, so our settings can no longer get in its way.
                 link.limitWait(Transactions.POOL_LIMIT);
-                return link.script(statements.script("transaction.open", Transactions.POOL_LIMIT))
-                        .thenCompose(done -> last.run(new SqlTables(link, statements)))
+                return afterHandler(link, last)
                         .thenCompose(owned -> (owned ? link.commit() : link.rollback()).thenApply(done -> owned));
             });
             return Stages.always(finished, failure -> failure.isPresent() ? rollback() : link.close(false));

@@ -103,11 +103,16 @@ final class Transactions<C> {
 
     /** Opens a transaction and leaves it open. On SQLite our turn ends here, or the handler could not use a client. */
     CompletableFuture<Void> beginForHandler(Link<C> link) {
+        return openForHandler(opening -> orRollBack(link, () -> link.begin(opening)));
+    }
+
+    /** Has {@code open} run the script with which a handler's transaction starts. */
+    CompletableFuture<Void> openForHandler(Function<String, CompletableFuture<Void>> open) {
         String opening = statements.dialect.embedded
                 ? statements.script("transaction.open")
                 : isolated(
                         statements.script("transaction.open_for_handler", statements.options.idleTransactionTimeout()));
-        return retrying(POOL_LIMIT, () -> inTurn(() -> orRollBack(link, () -> link.begin(opening))));
+        return retrying(POOL_LIMIT, () -> inTurn(() -> open.apply(opening)));
     }
 
     /** The script, after what makes its transaction READ COMMITTED. */
