@@ -23,6 +23,8 @@
     <module>tockwork-jdbc</module>
     <module>test-support</module>
     <module>benchmarks</module>
+    <module>store-tests</module>
+    <module>examples/quickstart</module>
   </modules>
 
   <properties>

@@ -1,0 +1,111 @@
+package dev.tockwork.suite;
+
+import static dev.tockwork.suite.fixture.Samples.NUMBER;
+import static dev.tockwork.suite.fixture.Samples.TEXT;
+import static dev.tockwork.suite.fixture.Samples.succeeding;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.tockwork.JobInfo;
+import dev.tockwork.JobInfo.State;
+import dev.tockwork.Outcome;
+import dev.tockwork.Retry;
+import dev.tockwork.Tockwork;
+import dev.tockwork.jdbc.JdbcStore;
+import dev.tockwork.suite.fixture.Cluster;
+import dev.tockwork.suite.fixture.Database;
+import dev.tockwork.suite.fixture.StoreTest;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.sqlite.SQLiteDataSource;
+
+/** What only JDBC has: data sources with no pool, and connections in autocommit mode. */
+class JdbcTest {
+    @StoreTest
+    void dataSourceWithNoPoolWorks(Cluster cluster) {
+        try (Tockwork tockwork = Tockwork.builder(JdbcStore.of(unpooled(cluster.database())))
+                .handle(NUMBER, succeeding())
+                .handleInTransaction(TEXT, (text, run, connection) -> {
+                    run.client().enqueue(NUMBER.with(1));
+                    return Outcome.done();
+                })
+                .build()) {
+            tockwork.start();
+
+            tockwork.enqueue(TEXT.with("a"));
+
+            cluster.awaitNoJobs();
+            assertThat(cluster.database().count("tockwork_runs")).isEqualTo(2);
+        }
+    }
+
+    @StoreTest
+    void callersConnectionIsLeftOpenAndInItsTransaction(Cluster cluster) throws SQLException {
+        DataSource source = unpooled(cluster.database());
+        try (Tockwork tockwork = Tockwork.builder(JdbcStore.of(source)).build();
+                Connection connection = source.getConnection()) {
+            connection.setAutoCommit(false);
+
+            tockwork.within(JdbcStore.transaction(connection)).enqueue(TEXT.with("a"));
+
+            assertThat(connection.isClosed()).isFalse();
+            assertThat(connection.getAutoCommit()).isFalse();
+            connection.rollback();
+            assertThat(cluster.database().count("tockwork_jobs")).isZero();
+        }
+    }
+
+    @StoreTest
+    void connectionInNoTransactionIsRefused(Cluster cluster) throws SQLException {
+        DataSource source = unpooled(cluster.database());
+        try (Tockwork tockwork = Tockwork.builder(JdbcStore.of(source)).build();
+                Connection connection = source.getConnection()) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() ->
+                            tockwork.within(JdbcStore.transaction(connection)).enqueue(TEXT.with("a")))
+                    .withMessageContaining("autocommit");
+        }
+    }
+
+    @StoreTest
+    void handlerCannotCommitItsTransactionEarly(Cluster cluster) {
+        cluster.own(Tockwork.builder(JdbcStore.of(unpooled(cluster.database())))
+                        .handleInTransaction(TEXT.retry(Retry.none()), (text, run, connection) -> {
+                            run.client().enqueue(NUMBER.with(1));
+                            connection.commit();
+                            return Outcome.done();
+                        })
+                        .build())
+                .start();
+
+        JobInfo job = cluster.awaitState(cluster.enqueue(TEXT.with("a")), State.FAILED);
+
+        assertThat(job.error()).contains("must not call commit");
+        assertThat(cluster.database().count("tockwork_jobs")).isEqualTo(1);
+    }
+
+    @Test
+    void inMemorySqliteIsRefused() {
+        SQLiteDataSource memory = new SQLiteDataSource();
+        memory.setUrl("jdbc:sqlite::memory:");
+
+        assertThatIllegalStateException()
+                .isThrownBy(Tockwork.builder(JdbcStore.of(memory))::build)
+                .withMessageContaining("in-memory");
+    }
+
+    private static DataSource unpooled(Database database) {
+        if (database.isPostgres()) {
+            PGSimpleDataSource source = new PGSimpleDataSource();
+            source.setUrl(database.url());
+            return source;
+        }
+        SQLiteDataSource source = new SQLiteDataSource();
+        source.setUrl(database.url());
+        return source;
+    }
+}
