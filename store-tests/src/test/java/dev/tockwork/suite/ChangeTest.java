@@ -113,7 +113,7 @@ class ChangeTest {
         gate.awaitArrivals(1);
         cluster.client().cancel(TEXT, "k");
 
-        cluster.enqueue(TEXT.with("wanted").replacing("k"));
+        cluster.enqueue(TEXT.with("wanted").key("k"));
         gate.open();
 
         cluster.awaitNoJobs();

@@ -26,7 +26,9 @@ import dev.tockwork.suite.fixture.Recorder;
 import dev.tockwork.suite.fixture.StoreTest;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Order;
 
+@Order(1) // Waits long on real time, so it starts early.
 class ExclusionTest {
     @StoreTest(bothStyles = true)
     void jobsOfAnyTypeThatShareAnExclusionRunOneAtATimeAcrossNodes(Cluster cluster) {

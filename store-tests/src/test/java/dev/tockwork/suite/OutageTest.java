@@ -21,6 +21,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.tockwork.Outcome;
 import dev.tockwork.Retry;
 import dev.tockwork.StoreException;
+import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
 import dev.tockwork.suite.fixture.Gate;
 import dev.tockwork.suite.fixture.Node;
@@ -31,7 +32,7 @@ import java.time.Instant;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Order;
 
-@Order(3) // Waits long on real time, so it starts early.
+@Order(1) // Waits long on real time, so it starts early.
 class OutageTest {
     @StoreTest(bothStyles = true)
     void nodeRidesOutAnOutageAndWritesTheOutcomesThatItKept(Cluster cluster) {
@@ -207,6 +208,21 @@ class OutageTest {
                 .satisfies(e -> assertThat(e.kind()).isEqualTo(StoreException.Kind.UNAVAILABLE));
 
         assertThat(cluster.database().count("tockwork_jobs")).isEqualTo(1);
+    }
+
+    @StoreTest(on = POSTGRES)
+    void nodeThatCannotRenewStartsNothing(Cluster cluster) {
+        Recorder<String> recorder = new Recorder<>();
+        Node node = cluster.node().handle(TEXT, recorder).start();
+        Caller blocker = cluster.begin();
+        blocker.execute("SELECT 1 FROM tockwork_nodes FOR NO KEY UPDATE");
+        eventually(() -> assertThat(node.status().renewing()).isFalse());
+
+        long id = cluster.enqueue(TEXT.with("a"));
+
+        throughout(Duration.ofSeconds(2), () -> assertThat(recorder.calls()).isEmpty());
+        blocker.rollback();
+        assertThat(cluster.awaitFinished(id)).containsExactly(DONE);
     }
 
     private static Future<?> loseReplyOnceHistoryHas(Cluster cluster, Node node, int entries) {

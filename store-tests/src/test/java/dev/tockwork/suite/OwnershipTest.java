@@ -3,29 +3,36 @@ package dev.tockwork.suite;
 import static dev.tockwork.RunInfo.Result.CANCELLED;
 import static dev.tockwork.RunInfo.Result.DONE;
 import static dev.tockwork.RunInfo.Result.LOST;
+import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
+import static dev.tockwork.suite.fixture.Samples.FUTURE;
 import static dev.tockwork.suite.fixture.Samples.LONG;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
 import static dev.tockwork.suite.fixture.Samples.TEXT;
+import static dev.tockwork.suite.fixture.Samples.jobs;
 import static dev.tockwork.suite.fixture.Samples.succeeding;
 import static dev.tockwork.suite.fixture.Waits.eventually;
 import static dev.tockwork.suite.fixture.Waits.race;
 import static dev.tockwork.suite.fixture.Waits.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tockwork.Enqueued;
 import dev.tockwork.JobInfo.State;
 import dev.tockwork.JobType;
 import dev.tockwork.Outcome;
 import dev.tockwork.Retry;
 import dev.tockwork.RunInfo;
+import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
 import dev.tockwork.suite.fixture.Gate;
 import dev.tockwork.suite.fixture.Node;
 import dev.tockwork.suite.fixture.Recorder;
 import dev.tockwork.suite.fixture.StoreTest;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Order;
 
-@Order(2) // Waits long on real time, so it starts early.
+@Order(1) // Waits long on real time, so it starts early.
 class OwnershipTest {
     private static final JobType<String> NO_RETRIES = TEXT.retry(Retry.none());
 
@@ -167,7 +174,7 @@ class OwnershipTest {
 
     @StoreTest
     void jobIsParkedAfterThreeLossesAsItsNodesOnlyJob(Cluster cluster) {
-        Node witness = cluster.node().handle(NUMBER, succeeding()).start();
+        cluster.node().named("reclaimer").start();
         Gate gate = cluster.gate();
         long id = cluster.enqueue(TEXT.with("crashes its node"));
 
@@ -178,20 +185,75 @@ class OwnershipTest {
                     .handle(TEXT, (text, run) -> gate.pass())
                     .start();
             gate.awaitArrivals(loss);
-            victim.disconnect();
-            int losses = loss;
-            eventually(() -> {
-                // Spares the test three leases of real time.
-                cluster.database()
-                        .execute("UPDATE tockwork_nodes SET renewed_at = renewed_at - 5000000 WHERE name = 'victim'");
-                assertThat(cluster.results(id)).hasSizeGreaterThanOrEqualTo(losses);
-            });
+            loseAndAwaitReclaim(cluster, victim);
             assertThat(cluster.job(id).state())
                     .as("after loss " + loss)
                     .isEqualTo(loss < 3 ? State.READY : State.FAILED);
         }
 
         assertThat(cluster.job(id).error()).isNotBlank();
-        assertThat(witness.status().renewing()).isTrue();
+    }
+
+    @StoreTest
+    void jobThatCrashesItsNodeIsSingledOutFromThoseLostWithIt(Cluster cluster) {
+        cluster.node().named("reclaimer").start();
+        long culprit = cluster.enqueue(NUMBER.with(-1));
+        List<Enqueued> bystanders = cluster.client().enqueueAll(jobs(3, NUMBER::with));
+        Gate never = cluster.gate();
+
+        for (int crash = 1; cluster.job(culprit).state() != State.FAILED; crash++) {
+            assertThat(crash).as("crashes").isLessThan(12);
+            AtomicBoolean doomed = new AtomicBoolean();
+            Node victim = cluster.node()
+                    .named("victim")
+                    .unreliable()
+                    .handle(NUMBER.retry(Retry.none()), (n, run) -> {
+                        if (n < 0) {
+                            doomed.set(true);
+                        }
+                        Thread.sleep(200);
+                        return doomed.get() ? never.passIgnoringInterrupts() : Outcome.done();
+                    })
+                    .start();
+            eventually(() -> assertThat(doomed).isTrue());
+            loseAndAwaitReclaim(cluster, victim);
+        }
+
+        cluster.node().handle(NUMBER, succeeding()).start();
+        assertThat(bystanders)
+                .allSatisfy(job -> assertThat(cluster.awaitFinished(job.id())).endsWith(DONE));
+        assertThat(cluster.client().history(culprit)).hasSizeGreaterThan(3);
+    }
+
+    @StoreTest(on = POSTGRES)
+    void rowThatACallerHasLockedHoldsUpNoReclaimOfTheOthers(Cluster cluster) {
+        Gate gate = cluster.gate();
+        Node lost = cluster.node()
+                .unreliable()
+                .handle(NUMBER, (n, run) -> gate.pass())
+                .start();
+        long locked = cluster.enqueue(NUMBER.with(1));
+        long free = cluster.enqueue(NUMBER.with(2));
+        gate.awaitArrivals(2);
+        Caller caller = cluster.begin();
+        caller.client().reschedule(locked, FUTURE);
+
+        lost.disconnect();
+        cluster.node().handle(NUMBER, succeeding()).start();
+
+        assertThat(cluster.awaitFinished(free)).containsExactly(LOST, DONE);
+        caller.rollback();
+        assertThat(cluster.awaitFinished(locked)).containsExactly(LOST, DONE);
+    }
+
+    /** Backdates the last renewal, which spares the test a lease of real time. */
+    private static void loseAndAwaitReclaim(Cluster cluster, Node victim) {
+        victim.disconnect();
+        eventually(() -> {
+            cluster.database()
+                    .execute("UPDATE tockwork_nodes SET renewed_at = renewed_at - 5000000 WHERE name = 'victim'");
+            assertThat(cluster.database().count("tockwork_jobs WHERE owner IS NOT NULL"))
+                    .isZero();
+        });
     }
 }

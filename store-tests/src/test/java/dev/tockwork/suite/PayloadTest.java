@@ -160,4 +160,16 @@ class PayloadTest {
         cluster.node().handle(GREET, succeeding()).start();
         assertThat(cluster.awaitFinished(unknown)).containsExactly(DONE);
     }
+
+    @StoreTest
+    void anotherLanguageCanEnqueueWithOneInsert(Cluster cluster) {
+        Recorder<Customer> recorder = new Recorder<>();
+        cluster.node().handle(GREET, recorder).start();
+
+        cluster.database().execute("""
+                INSERT INTO tockwork_jobs (type, payload, due_at, created_at) VALUES ('greet', '{"name": "Ada"}', 0, 0)
+                """);
+
+        assertThat(recorder.await(1).get(0).payload()).isEqualTo(new Customer("Ada"));
+    }
 }

@@ -75,6 +75,24 @@ class PlanTest {
                 """.formatted(ROWS / 3))).isEmpty();
     }
 
+    @StoreTest(on = POSTGRES)
+    void claimsTouchNoIndexAndTheirRecordsDoNotPileUp(Cluster cluster) {
+        Database database = cluster.database();
+        Node node = cluster.node().handle(NUMBER, succeeding()).start();
+
+        node.client().enqueueAll(jobs(2_000, i -> NUMBER.with(i).key("k" + i)));
+
+        cluster.awaitNoJobs();
+        eventually(() -> assertThat(database.count("tockwork_claims")).isZero());
+        node.close();
+        node.pool().close();
+        String counters = " FROM pg_stat_user_tables WHERE relname = 'tockwork_jobs'";
+        eventually(
+                () -> assertThat(database.number("SELECT n_tup_upd" + counters)).isGreaterThanOrEqualTo(2_000));
+        // A job that was handed back is updated again, and may then find its page full.
+        assertThat(database.number("SELECT n_tup_hot_upd" + counters)).isGreaterThan(1_500);
+    }
+
     private static void useEveryPath(Node node) {
         Client client = node.client();
         List<Enqueued> work = new ArrayList<>(

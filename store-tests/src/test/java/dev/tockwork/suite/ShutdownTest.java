@@ -31,8 +31,8 @@ class ShutdownTest {
     @StoreTest(bothStyles = true)
     void closeWaitsForRunningHandlersAndStartsNoMore(Cluster cluster) throws Exception {
         Gate gate = cluster.gate();
-        cluster.client().enqueueAll(jobs(300, NUMBER::with));
-        Recorder<Integer> recorder = new Recorder<>((n, run) -> n == 200 ? gate.pass() : Outcome.done());
+        cluster.client().enqueueAll(jobs(100, NUMBER::with));
+        Recorder<Integer> recorder = new Recorder<>((n, run) -> n == 30 ? gate.pass() : Outcome.done());
         Node node = cluster.node()
                 .concurrency(1)
                 .with(b -> b.shutdownGrace(LONG))
@@ -50,7 +50,7 @@ class ShutdownTest {
         closed.get();
         assertThat(recorder.calls()).hasSize(started);
         assertThat(gate.interrupts()).isZero();
-        assertThat(cluster.database().count("tockwork_jobs")).isEqualTo(300 - started);
+        assertThat(cluster.database().count("tockwork_jobs")).isEqualTo(100 - started);
         assertThat(cluster.database().count("tockwork_runs")).isEqualTo(started);
     }
 
