@@ -31,5 +31,7 @@ public interface AsyncClient {
 
     CompletionStage<List<RunInfo>> history(long id);
 
+    CompletionStage<Statistics> statistics();
+
     AsyncSchedules schedules();
 }

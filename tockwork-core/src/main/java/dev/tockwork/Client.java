@@ -52,6 +52,9 @@ public interface Client {
     /** The job's latest 1,000 entries in the history, oldest first. */
     List<RunInfo> history(long id);
 
+    /** The backlog, the running and failed jobs, and the state of the schedules, at a bounded cost. */
+    Statistics statistics();
+
     Schedules schedules();
 
     /** The same operations, without blocking. */

@@ -11,6 +11,7 @@ import dev.tockwork.JobInfo;
 import dev.tockwork.JobType;
 import dev.tockwork.RunInfo;
 import dev.tockwork.Schedules;
+import dev.tockwork.Statistics;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -81,6 +82,11 @@ class BlockingClient implements Client {
     @Override
     public List<RunInfo> history(long id) {
         return await(async.history(id));
+    }
+
+    @Override
+    public Statistics statistics() {
+        return await(async.statistics());
     }
 
     @Override

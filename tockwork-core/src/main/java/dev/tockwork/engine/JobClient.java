@@ -8,9 +8,11 @@ import dev.tockwork.Job;
 import dev.tockwork.JobInfo;
 import dev.tockwork.JobType;
 import dev.tockwork.RunInfo;
+import dev.tockwork.Statistics;
 import dev.tockwork.engine.node.Observers;
 import dev.tockwork.engine.rules.Enqueues;
 import dev.tockwork.engine.rules.JobEdits;
+import dev.tockwork.engine.rules.StatisticsReading;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.Lock;
@@ -120,6 +122,11 @@ final class JobClient implements AsyncClient {
     @Override
     public CompletionStage<List<RunInfo>> history(long id) {
         return scope.read(tables -> tables.runs().ofJob(id, HISTORY_LIMIT));
+    }
+
+    @Override
+    public CompletionStage<Statistics> statistics() {
+        return scope.read(StatisticsReading::read);
     }
 
     @Override

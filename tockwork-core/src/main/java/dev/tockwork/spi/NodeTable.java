@@ -10,7 +10,7 @@ public interface NodeTable {
      * Creates or renews a node's row, and raises its epoch above both the stored one and {@code knownEpoch}. Waits for
      * the node's claims in flight, and makes later ones under the old epoch fail.
      */
-    CompletableFuture<Long> register(long id, String name, String declarations, long knownEpoch);
+    CompletableFuture<Long> register(long id, String name, String types, String declarations, long knownEpoch);
 
     /** Locks the nodes that have been silent for this long, skipping locked ones. */
     CompletableFuture<List<NodeRow>> lockSilent(long silence);

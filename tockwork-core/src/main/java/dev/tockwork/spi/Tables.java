@@ -15,4 +15,6 @@ public interface Tables {
     NodeTable nodes();
 
     SettingTable settings();
+
+    Census census();
 }

@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** The table of nodes. */
 record SqlNodes(SqlTables sql) implements NodeTable {
     @Override
-    public CompletableFuture<Long> register(long id, String name, String declarations, long knownEpoch) {
+    public CompletableFuture<Long> register(long id, String name, String types, String declarations, long knownEpoch) {
         return sql.query("node.register")
                 .with("node", id)
                 .with("name", name)
+                .with("types", types)
                 .with("declarations", declarations)
                 .with("known", knownEpoch)
                 .list(row -> row.number("epoch"))

@@ -1,5 +1,6 @@
 package dev.tockwork.sql;
 
+import dev.tockwork.spi.Census;
 import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.NodeTable;
 import dev.tockwork.spi.RunTable;
@@ -43,6 +44,11 @@ record SqlTables(Session session, Statements statements) implements Tables {
     @Override
     public SettingTable settings() {
         return new SqlSettings(this);
+    }
+
+    @Override
+    public Census census() {
+        return new SqlCensus(this);
     }
 
     /** How an enum is stored. */

@@ -155,8 +155,8 @@ SELECT {schedule.columns} FROM tockwork_schedules WHERE declared IS NOT NULL
 SELECT name FROM tockwork_schedules WHERE group_name = :name AND NOT deleted
 
 -- name: node.register
-INSERT INTO tockwork_nodes AS n (id, epoch, name, started_at, renewed_at, declarations)
-VALUES (:node, :known + 1, :name, :now, :now, :declarations)
+INSERT INTO tockwork_nodes AS n (id, epoch, name, started_at, renewed_at, types, declarations)
+VALUES (:node, :known + 1, :name, :now, :now, :types, :declarations)
 ON CONFLICT (id) DO UPDATE
 SET epoch = CASE WHEN n.epoch > :known THEN n.epoch ELSE :known END + 1, renewed_at = :now, held = NULL, on_trial = NULL
 RETURNING epoch
@@ -188,3 +188,56 @@ ON CONFLICT (name) DO UPDATE SET value = excluded.value
 
 -- name: setting.delete
 DELETE FROM tockwork_settings WHERE name = :name
+
+-- name: census.types
+-- Hops from one type to the next.
+WITH RECURSIVE ready (type, place) AS (
+    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'ready' ORDER BY type LIMIT 1), 1
+    UNION ALL
+    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'ready' AND type > ready.type ORDER BY type LIMIT 1), place + 1
+    FROM ready WHERE type IS NOT NULL AND place < :most
+), failed (type, place) AS (
+    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'failed' ORDER BY type LIMIT 1), 1
+    UNION ALL
+    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'failed' AND type > failed.type ORDER BY type LIMIT 1), place + 1
+    FROM failed WHERE type IS NOT NULL AND place < :most
+)
+SELECT type FROM ready WHERE type IS NOT NULL UNION ALL SELECT type FROM failed WHERE type IS NOT NULL
+
+-- name: census.claimed
+owner IN (SELECT id FROM tockwork_nodes)
+
+-- name: census.running
+-- A job that was claimed ahead starts when it is due.
+SELECT type, count(*) AS jobs, min(CASE WHEN claimed_at > due_at THEN claimed_at ELSE due_at END) AS since
+FROM tockwork_jobs WHERE {census.claimed} AND due_at <= :asked_at GROUP BY type
+
+-- name: census.waiting
+SELECT type, count(*) AS jobs, min(due_at) AS since
+FROM (SELECT type, due_at FROM tockwork_jobs WHERE state = 'waiting' ORDER BY exclusion LIMIT :most) waiter
+GROUP BY type
+
+-- name: census.due
+-- Hops from one priority to the next, and so reads no job that is yet to be due.
+WITH RECURSIVE level (priority) AS (
+    SELECT min(priority) FROM tockwork_jobs WHERE state = 'ready' AND type = :name
+    UNION ALL
+    SELECT (SELECT min(priority) FROM tockwork_jobs WHERE state = 'ready' AND type = :name AND priority > level.priority)
+    FROM level WHERE priority IS NOT NULL
+)
+SELECT :name AS type,
+    (SELECT count(*) FROM (
+        SELECT 1 FROM level CROSS JOIN tockwork_jobs j
+        WHERE j.state = 'ready' AND j.type = :name AND j.priority = level.priority AND j.due_at <= :asked_at
+          AND j.owner IS NULL
+        LIMIT :most) counted) AS jobs,
+    (SELECT min((SELECT due_at FROM tockwork_jobs
+                 WHERE state = 'ready' AND type = :name AND priority = level.priority AND owner IS NULL
+                 ORDER BY due_at LIMIT 1)) FROM level) AS since
+
+-- name: census.failed
+SELECT :name AS type, count(*) AS jobs, 0 AS since
+FROM (SELECT 1 FROM tockwork_jobs WHERE state = 'failed' AND type = :name LIMIT :most) counted
+
+-- name: census.handled
+SELECT DISTINCT types FROM tockwork_nodes WHERE renewed_at > :now - :within

@@ -23,6 +23,7 @@ final class Heartbeat {
     private record Registration(long epoch, List<JobRow> owned) {}
 
     private final Context node;
+    private final String types;
     private final String declarations;
     private final Claimer claimer;
     private final Host host;
@@ -34,8 +35,9 @@ final class Heartbeat {
     private int renewFailures;
     private int reconcileFailures;
 
-    Heartbeat(Context node, String declarations, Claimer claimer, Host host) {
+    Heartbeat(Context node, String types, String declarations, Claimer claimer, Host host) {
         this.node = node;
+        this.types = types;
         this.declarations = declarations;
         this.claimer = claimer;
         this.host = host;
@@ -140,7 +142,7 @@ final class Heartbeat {
     private CompletableFuture<Registration> registration() {
         long known = node.lease.epoch;
         return node.store.transact(tables -> tables.nodes()
-                .register(node.id, node.settings.name(), declarations, known)
+                .register(node.id, node.settings.name(), types, declarations, known)
                 .thenCompose(
                         epoch -> tables.nodes().jobsOf(node.id).thenApply(owned -> new Registration(epoch, owned))));
     }

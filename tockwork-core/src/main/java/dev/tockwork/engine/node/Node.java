@@ -3,6 +3,7 @@ package dev.tockwork.engine.node;
 import dev.tockwork.NodeStatus;
 import dev.tockwork.engine.rules.Declarations;
 import dev.tockwork.engine.rules.Ending;
+import dev.tockwork.engine.rules.StatisticsReading;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.Hint;
 import dev.tockwork.spi.JobRow;
@@ -66,7 +67,8 @@ public final class Node {
         intake = new Intake(node, links::start, gate, this::ended);
         settler = new BatchWriter<>(node, "write outcomes", new Settler(node, this::settled, links::poke));
         claimer = new Claimer(node, kinds, capacity, links);
-        heartbeat = new Heartbeat(node, declarations.json(), claimer, links);
+        heartbeat =
+                new Heartbeat(node, StatisticsReading.published(kinds.keySet()), declarations.json(), claimer, links);
         watchdog = new Watchdog(node, intake, dispatcher);
         reclaimer = new Reclaimer(node);
         housekeeper = new Housekeeper(node, declarations);

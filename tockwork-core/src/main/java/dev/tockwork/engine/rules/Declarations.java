@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * effect with its first node, and a rollback when the last newer node has gone.
  */
 public final class Declarations {
-    /** How long after its last renewal a node's declarations count, for a node that is starting. */
-    private static final long ALIVE = 2 * Leases.SHORTEST;
     /** A running node goes by the rows alone: after an outage every node looks silent, and reclaiming sorts that out. */
     private static final long ANY_AGE = Long.MAX_VALUE / 2;
 
@@ -139,7 +137,7 @@ public final class Declarations {
     private static CompletableFuture<List<Digests>> live(Edit edit, boolean starting) {
         return edit.tables
                 .nodes()
-                .declarations(starting ? ALIVE : ANY_AGE)
+                .declarations(starting ? Leases.ALIVE : ANY_AGE)
                 .thenApply(all -> all.stream()
                         .distinct()
                         .map(json -> Json.read(json, Digests.class))

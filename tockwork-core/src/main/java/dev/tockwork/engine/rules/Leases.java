@@ -7,6 +7,9 @@ public final class Leases {
     public static final long SHORTEST = 5_000_000;
     private static final long LONGEST = 120_000_000;
 
+    /** How long after its last renewal what a node has published still counts. */
+    static final long ALIVE = 2 * SHORTEST;
+
     private Leases() {}
 
     /** Counts from the node's last renewal, when the job had been held for {@code heldFor}. */

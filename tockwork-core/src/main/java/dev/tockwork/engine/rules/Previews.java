@@ -73,7 +73,6 @@ public final class Previews {
 
     private static ScheduleInfo info(Plan plan) {
         ScheduleRow row = plan.row;
-        boolean finished = plan.fires() && row.jobId == null;
         String description;
         try {
             description = plan.describe();
@@ -85,13 +84,17 @@ public final class Previews {
                 row.group,
                 plan.definition().type(),
                 description,
-                finished ? ScheduleInfo.State.FINISHED : plan.state(),
+                state(plan),
                 plan.fires() ? Micros.nullableInstant(row.nextAt) : null,
                 row.jobId,
                 row.firings,
                 row.failures,
                 Micros.nullableInstant(row.lastSuccessAt),
                 row.declared != null);
+    }
+
+    static ScheduleInfo.State state(Plan plan) {
+        return plan.fires() && plan.row.jobId == null ? ScheduleInfo.State.FINISHED : plan.state();
     }
 
     static IllegalArgumentException noSuchSchedule(String name) {

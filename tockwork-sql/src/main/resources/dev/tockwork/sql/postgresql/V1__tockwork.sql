@@ -40,6 +40,7 @@ CREATE UNIQUE INDEX tockwork_jobs_key ON tockwork_jobs (type, key) WHERE key IS 
 CREATE UNIQUE INDEX tockwork_jobs_holder ON tockwork_jobs (exclusion) WHERE holds_exclusion;
 CREATE INDEX tockwork_jobs_waiting ON tockwork_jobs (exclusion, priority DESC, due_at, id) WHERE state = 'waiting';
 CREATE INDEX tockwork_jobs_failed ON tockwork_jobs (id) WHERE state = 'failed';
+CREATE INDEX tockwork_jobs_failed_type ON tockwork_jobs (type) WHERE state = 'failed';
 CREATE INDEX tockwork_jobs_cancelled ON tockwork_jobs (id) WHERE cancelled;
 
 -- Which jobs each claim took. It stands in for an index on owner, which would halve the rate of claiming.
@@ -117,6 +118,7 @@ CREATE TABLE tockwork_nodes (
     renewed_at   bigint NOT NULL,
     held         integer,
     on_trial     integer,
+    types        text NOT NULL,
     declarations text NOT NULL,
     -- Makes the epoch a key, so that a claim's FOR KEY SHARE holds off a change of epoch but not a renewal.
     UNIQUE (id, epoch)

@@ -248,3 +248,34 @@ UPDATE tockwork_nodes SET epoch = epoch + 1, held = :held, on_trial = :on_trial 
 -- name: node.delete
 WITH forgotten AS (DELETE FROM tockwork_claims WHERE node = :node)
 DELETE FROM tockwork_nodes WHERE id = :node
+
+-- name: census.claimed
+id = ANY (ARRAY(SELECT unnest(job_ids) FROM tockwork_claims)) AND owner IS NOT NULL
+
+-- name: census.due (bulk)
+-- Hops from one priority to the next, and so reads no job that is yet to be due.
+SELECT r.type, due.* FROM unnest(:name::text[]) AS r (type), LATERAL (
+    WITH RECURSIVE level (priority) AS (
+        SELECT (SELECT priority FROM tockwork_jobs WHERE state = 'ready' AND type = r.type ORDER BY priority LIMIT 1)
+        UNION ALL
+        SELECT (SELECT priority FROM tockwork_jobs WHERE state = 'ready' AND type = r.type AND priority > level.priority
+                ORDER BY priority LIMIT 1)
+        FROM level WHERE priority IS NOT NULL
+    )
+    SELECT (SELECT count(*) FROM (
+                SELECT 1 FROM level, LATERAL (
+                    SELECT 1 FROM tockwork_jobs
+                    WHERE state = 'ready' AND type = r.type AND priority = level.priority AND due_at <= :asked_at
+                      AND owner IS NULL
+                    ORDER BY due_at LIMIT :most) j
+                LIMIT :most) counted) AS jobs,
+           (SELECT min(j.due_at) FROM level, LATERAL (
+                SELECT due_at FROM tockwork_jobs
+                WHERE state = 'ready' AND type = r.type AND priority = level.priority AND owner IS NULL
+                ORDER BY due_at LIMIT 1) j) AS since) due
+
+-- name: census.failed (bulk)
+-- Written as a range, which only the index on type can serve in order.
+SELECT r.type, count(*) AS jobs, 0::bigint AS since FROM unnest(:name::text[]) AS r (type), LATERAL (
+    SELECT 1 FROM tockwork_jobs WHERE state = 'failed' AND type BETWEEN r.type AND r.type ORDER BY type LIMIT :most) j
+GROUP BY r.type

@@ -31,6 +31,7 @@ CREATE UNIQUE INDEX tockwork_jobs_key ON tockwork_jobs (type, key) WHERE key IS 
 CREATE UNIQUE INDEX tockwork_jobs_holder ON tockwork_jobs (exclusion) WHERE holds_exclusion;
 CREATE INDEX tockwork_jobs_waiting ON tockwork_jobs (exclusion, priority DESC, due_at) WHERE state = 'waiting';
 CREATE INDEX tockwork_jobs_failed ON tockwork_jobs (id) WHERE state = 'failed';
+CREATE INDEX tockwork_jobs_failed_type ON tockwork_jobs (type) WHERE state = 'failed';
 CREATE INDEX tockwork_jobs_owner ON tockwork_jobs (owner) WHERE owner IS NOT NULL;
 
 CREATE TABLE tockwork_runs (
@@ -88,6 +89,7 @@ CREATE TABLE tockwork_nodes (
     renewed_at   INTEGER NOT NULL,
     held         INTEGER,
     on_trial     INTEGER,
+    types        TEXT NOT NULL,
     declarations TEXT NOT NULL
 );
 
