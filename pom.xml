@@ -21,6 +21,7 @@
     <module>tockwork-core</module>
     <module>tockwork-sql</module>
     <module>tockwork-jdbc</module>
+    <module>tockwork-micrometer</module>
     <module>test-support</module>
     <module>benchmarks</module>
     <module>store-tests</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>dev.tockwork</groupId>
         <artifactId>tockwork-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tockwork</groupId>
+        <artifactId>tockwork-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
