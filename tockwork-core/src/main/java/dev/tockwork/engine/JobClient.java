@@ -45,9 +45,9 @@ final class JobClient implements AsyncClient {
     public CompletionStage<Enqueued> enqueue(Job<?> job) {
         return Stages.attempt(() -> {
             Enqueues.Request request = request(job);
-            return scope.editOnce(edit -> Enqueues.insert(edit, request.job()))
-                    .thenCompose(created -> created.map(Stages::of)
-                            .orElseGet(() -> store(List.of(request)).thenApply(results -> results.get(0))));
+            return scope.editOnceOr(
+                    edit -> Enqueues.insert(edit, request.job()),
+                    edit -> Enqueues.enqueue(edit, List.of(request)).thenApply(results -> results.get(0)));
         });
     }
 
@@ -57,17 +57,13 @@ final class JobClient implements AsyncClient {
             // All are encoded first, so that one refusal stores none, even in a caller's transaction.
             List<Enqueues.Request> requests = new ArrayList<>();
             jobs.forEach(job -> requests.add(request(job)));
-            return store(requests);
+            return scope.edit(edit -> Enqueues.enqueue(edit, requests));
         });
     }
 
     private Enqueues.Request request(Job<?> given) {
         Job<?> job = observers.enqueuing(given);
         return new Enqueues.Request(payloads.row(job), job.replaces());
-    }
-
-    private CompletableFuture<List<Enqueued>> store(List<Enqueues.Request> requests) {
-        return scope.edit(edit -> Enqueues.enqueue(edit, requests));
     }
 
     @Override

@@ -4,8 +4,10 @@ import dev.tockwork.Transaction;
 import dev.tockwork.engine.rules.Edit;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Work;
 import java.util.Collection;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -27,9 +29,18 @@ final class Scope {
         return run(Edit.work(steps), database::transact).thenApply(this::announced);
     }
 
-    /** For steps that make exactly one statement. */
-    <T> CompletableFuture<T> editOnce(Function<Edit, CompletableFuture<T>> steps) {
-        return run(Edit.work(steps), database::once).thenApply(this::announced);
+    /**
+     * Tries {@code first}, which makes exactly one statement, and falls back on {@code steps} if it yields nothing. In a
+     * caller's transaction the two are one piece of work, as every call there is.
+     */
+    <T> CompletableFuture<T> editOnceOr(
+            Function<Edit, CompletableFuture<Optional<T>>> first, Function<Edit, CompletableFuture<T>> steps) {
+        if (transaction != null) {
+            return edit(edit ->
+                    first.apply(edit).thenCompose(found -> found.map(Stages::of).orElseGet(() -> steps.apply(edit))));
+        }
+        return database.once(Edit.work(first))
+                .thenCompose(result -> announced(result).map(Stages::of).orElseGet(() -> edit(steps)));
     }
 
     <T> CompletableFuture<T> read(Work<T> work) {

@@ -12,6 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import javax.sql.DataSource;
 
 /** Blocks, and so returns futures that are already complete. */
@@ -57,7 +58,7 @@ final class JdbcDriver implements Driver<Connection> {
     }
 
     @Override
-    public Session join(Transaction transaction) {
+    public <T> CompletableFuture<T> join(Transaction transaction, Function<Session, CompletableFuture<T>> work) {
         if (!(transaction instanceof Open open)) {
             throw new IllegalArgumentException("This store needs a transaction from JdbcStore.transaction(connection)");
         }
@@ -65,7 +66,7 @@ final class JdbcDriver implements Driver<Connection> {
             if (open.connection.getAutoCommit()) {
                 throw new IllegalArgumentException("The connection is in no transaction: its autocommit is on");
             }
-            return new JdbcSession(open.connection, Pgjdbc.drives(open.connection));
+            return work.apply(new JdbcSession(open.connection, Pgjdbc.drives(open.connection)));
         } catch (SQLException e) {
             throw JdbcSession.failure(e);
         }

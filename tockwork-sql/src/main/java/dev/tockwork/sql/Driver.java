@@ -3,6 +3,7 @@ package dev.tockwork.sql;
 import dev.tockwork.Transaction;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 
 /**
  * How a store reaches its database. A driver may block the calling thread, and is then only called from its own {@link
@@ -18,11 +19,12 @@ public interface Driver<C> {
     CompletableFuture<Link<C>> connect();
 
     /**
-     * The caller's transaction. Its statements should be planned each time, since our planner settings are not in force.
+     * Runs all of one client call's work in the caller's transaction. Its statements should be planned each time, since
+     * our planner settings are not in force.
      *
      * @throws IllegalArgumentException if it is another driver's, or not a transaction
      */
-    Session join(Transaction transaction);
+    <T> CompletableFuture<T> join(Transaction transaction, Function<Session, CompletableFuture<T>> work);
 
     /**
      * Stops the running statement of a transaction that {@link #join} has accepted, and destroys its connection. Safe on

@@ -53,13 +53,12 @@ final class SqlDatabase<C> implements Database<C> {
 
     @Override
     public <T> CompletableFuture<T> join(Transaction transaction, Work<T> work) {
-        return whileOpen(() -> {
-            Session session = driver.join(transaction);
+        return whileOpen(() -> driver.join(transaction, session -> {
             // On a server the opening would change the caller's settings. On SQLite it only takes the write lock.
             CompletableFuture<Void> opened =
                     embedded() ? session.script(statements.script("transaction.open")) : Stages.done();
             return opened.thenCompose(done -> work.run(new SqlTables(session, statements)));
-        });
+        }));
     }
 
     @Override
@@ -72,20 +71,19 @@ final class SqlDatabase<C> implements Database<C> {
 
     @Override
     public CompletableFuture<AdoptedTransaction> adopt(Transaction transaction) {
-        return Stages.attempt(() -> {
-            Session session = driver.join(transaction);
-            return transactions.openForHandler(session::script).thenApply(done -> new AdoptedTransaction() {
-                @Override
-                public CompletableFuture<Boolean> finish(Work<Boolean> last) {
-                    return Stages.attempt(() -> afterHandler(session, last));
-                }
+        return transactions
+                .openForHandler(opening -> driver.join(transaction, session -> session.script(opening)))
+                .thenApply(done -> new AdoptedTransaction() {
+                    @Override
+                    public CompletableFuture<Boolean> finish(Work<Boolean> last) {
+                        return Stages.attempt(() -> driver.join(transaction, session -> afterHandler(session, last)));
+                    }
 
-                @Override
-                public void abort() {
-                    driver.abort(transaction);
-                }
-            });
-        });
+                    @Override
+                    public void abort() {
+                        driver.abort(transaction);
+                    }
+                });
     }
 
     /** The handler is done, so our settings can no longer get in its way. */
