@@ -22,6 +22,7 @@
     <module>tockwork-sql</module>
     <module>tockwork-jdbc</module>
     <module>tockwork-micrometer</module>
+    <module>tockwork-r2dbc</module>
     <module>test-support</module>
     <module>benchmarks</module>
     <module>store-tests</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.tockwork</groupId>
         <artifactId>tockwork-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tockwork</groupId>
+        <artifactId>tockwork-r2dbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

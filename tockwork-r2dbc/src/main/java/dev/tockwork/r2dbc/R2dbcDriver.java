@@ -1,0 +1,92 @@
+package dev.tockwork.r2dbc;
+
+import dev.tockwork.Transaction;
+import dev.tockwork.spi.Stages;
+import dev.tockwork.sql.Driver;
+import dev.tockwork.sql.Link;
+import dev.tockwork.sql.Session;
+import io.r2dbc.spi.Connection;
+import io.r2dbc.spi.ConnectionFactory;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import reactor.core.publisher.Mono;
+
+/** Never blocks. Its futures complete on the connections' event loops. */
+final class R2dbcDriver implements Driver<Connection> {
+    record Open(Connection connection) implements Transaction {}
+
+    /** By default r2dbc-pool waits for ever, even for a server that has stopped answering. */
+    private static final Duration CONNECT_LIMIT = Duration.ofSeconds(30);
+
+    private final ConnectionFactory factory;
+    private final Timer timer = new Timer();
+    /** The end of the latest call in each caller's transaction. */
+    private final Map<Connection, CompletableFuture<Void>> lastCalls = new ConcurrentHashMap<>();
+
+    R2dbcDriver(ConnectionFactory factory) {
+        this.factory = factory;
+    }
+
+    @Override
+    public Executor executor() {
+        return timer;
+    }
+
+    /** The subscription is never cancelled, since a connection that is on its way could then be lost. */
+    @Override
+    public CompletableFuture<Link<Connection>> connect() {
+        CompletableFuture<Link<Connection>> connecting = R2dbcSession.start(
+                        () -> Mono.<Connection>from(factory.create()).single())
+                .thenCompose(connection -> R2dbcLink.open(connection, timer));
+        return timer.limit(
+                connecting, CONNECT_LIMIT, "a connection", () -> connecting.thenAccept(late -> late.close(false)));
+    }
+
+    /**
+     * Calls in one transaction take turns. Its locks would not keep them from changing the same rows at once, and the
+     * driver queues only so many statements.
+     */
+    @Override
+    public <T> CompletableFuture<T> join(Transaction transaction, Function<Session, CompletableFuture<T>> work) {
+        if (!(transaction instanceof Open open)) {
+            throw new IllegalArgumentException(
+                    "This store needs a transaction from R2dbcStore.transaction(connection)");
+        }
+        JoinedCall call = new JoinedCall(open.connection);
+        Connection key = Postgresql.under(open.connection).physical();
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        CompletableFuture<Void> turn = lastCalls.put(key, ended);
+        CompletableFuture<T> result =
+                turn == null ? call.perform(work) : turn.thenComposeAsync(done -> call.perform(work), timer);
+        return call.cancellable(Stages.always(result, failure -> {
+            lastCalls.remove(key, ended);
+            ended.complete(null);
+            return Stages.done();
+        }));
+    }
+
+    @Override
+    public void abort(Transaction transaction) {
+        Stages.attempt(() -> {
+            Postgresql postgresql = Postgresql.under(((Open) transaction).connection);
+            return postgresql.onEventLoop(() -> {
+                postgresql.cancelStatement();
+                postgresql.destroy();
+                return Stages.done();
+            });
+        });
+    }
+
+    @Override
+    public String marker(int index) {
+        return "$" + index;
+    }
+
+    /** The timer's thread ends by itself, once the work in flight has. */
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,192 @@
+package dev.tockwork.r2dbc;
+
+import dev.tockwork.StoreException;
+import dev.tockwork.Transaction;
+import dev.tockwork.spi.Stages;
+import dev.tockwork.sql.Link;
+import dev.tockwork.sql.Row;
+import io.r2dbc.spi.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
+
+/**
+ * A connection from the pool, which goes back clean or not at all. It is only touched on its own event loop, so no
+ * statement can slip in after it has been closed.
+ */
+final class R2dbcLink implements Link<Connection> {
+    private static final Pattern VERSION = Pattern.compile("(\\d+)(?:\\.(\\d+))?");
+    private static final Duration DEFAULT_LIMIT = Duration.ofMinutes(2);
+    private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(2);
+
+    private record Listening(String channel, Disposable subscription) {}
+
+    private final Connection connection;
+    private final Postgresql postgresql;
+    private final R2dbcSession session;
+    private final Timer timer;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile Duration limit = DEFAULT_LIMIT;
+    /** A request to cancel may arrive late, and must not hit the connection's next user. */
+    private boolean cancelled;
+
+    private @Nullable Listening listening;
+
+    private R2dbcLink(Connection connection, Timer timer) {
+        this.connection = connection;
+        this.timer = timer;
+        postgresql = Postgresql.under(connection);
+        session = new R2dbcSession(connection);
+    }
+
+    /** Takes charge of the connection, and closes it on failure. A transaction that was left open is rolled back. */
+    static CompletableFuture<Link<Connection>> open(Connection connection, Timer timer) {
+        return Stages.always(
+                        Stages.attempt(() -> Stages.of(new R2dbcLink(connection, timer))),
+                        failure -> failure.isPresent() ? R2dbcSession.start(connection::close) : Stages.done())
+                .thenCompose(link -> Stages.always(
+                                link.postgresql.physical().isAutoCommit() ? Stages.done() : link.rollback(),
+                                failure -> failure.isPresent() ? link.close(true) : Stages.done())
+                        .thenApply(done -> link));
+    }
+
+    @Override
+    public Product product() {
+        // Such as "16.4 (Debian 16.4-1)" or "18beta1".
+        Matcher version = VERSION.matcher(connection.getMetadata().getDatabaseVersion());
+        boolean known = version.lookingAt();
+        return new Product(
+                connection.getMetadata().getDatabaseProductName(),
+                known ? Integer.parseInt(version.group(1)) : 0,
+                known && version.group(2) != null ? Integer.parseInt(version.group(2)) : 0);
+    }
+
+    @Override
+    public <R> CompletableFuture<List<R>> run(String sql, List<Object[]> arguments, Function<Row, R> reader) {
+        return R2dbcSession.each(arguments, set -> call(() -> session.query(sql, set, reader)));
+    }
+
+    @Override
+    public CompletableFuture<Void> script(String sql) {
+        return call(() -> session.script(sql));
+    }
+
+    @Override
+    public CompletableFuture<Void> begin(String opening) {
+        return script("BEGIN; " + opening);
+    }
+
+    @Override
+    public CompletableFuture<Void> commit() {
+        return call(() -> R2dbcSession.start(connection::commitTransaction));
+    }
+
+    /** Not the driver's method, which goes by a state that lags behind an error. */
+    @Override
+    public CompletableFuture<Void> rollback() {
+        return script("ROLLBACK");
+    }
+
+    /** Two round trips: the opening travels with the statement. After an error, COMMIT rolls back. */
+    @Override
+    public <R> CompletableFuture<List<R>> runAlone(
+            @Nullable String isolation, String opening, String sql, Object[] arguments, Function<Row, R> reader) {
+        return call(() -> {
+            CompletableFuture<Void> begun =
+                    session.script("BEGIN; " + (isolation == null ? "" : isolation + "; ") + opening);
+            CompletableFuture<List<R>> rows = session.query(sql, arguments, reader);
+            CompletableFuture<Void> committed = session.script("COMMIT");
+            return Stages.quietly(committed)
+                    .thenCompose(ended -> begun)
+                    .thenCompose(done -> rows)
+                    .thenCombine(committed, (read, done) -> read);
+        });
+    }
+
+    @Override
+    public void limitWait(Duration limit) {
+        this.limit = limit;
+    }
+
+    @Override
+    public CompletableFuture<Void> listen(String channel, Consumer<String> listener) {
+        return call(() -> {
+            listening = new Listening(channel, postgresql.onNotification(channel, listener));
+            return session.script("LISTEN " + channel);
+        });
+    }
+
+    @Override
+    public Connection connection() {
+        return new GuardedConnection(connection);
+    }
+
+    @Override
+    public Transaction transaction() {
+        return new R2dbcDriver.Open(connection);
+    }
+
+    @Override
+    public void cancel() {
+        // Once closed, the connection may be someone else's. Until then, this is ahead of the closing on the loop.
+        synchronized (closed) {
+            if (!closed.get()) {
+                postgresql.onEventLoop(() -> {
+                    cancelled = true;
+                    postgresql.cancelStatement();
+                    return Stages.done();
+                });
+            }
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> close(boolean broken) {
+        synchronized (closed) {
+            if (closed.getAndSet(true)) {
+                return Stages.done();
+            }
+        }
+        return Stages.quietly(postgresql.onEventLoop(() -> Stages.always(
+                broken || cancelled ? CompletableFuture.failedFuture(closedError()) : cleanUp(),
+                failure -> failure.isPresent() ? postgresql.onEventLoop(this::destroy) : giveBack())));
+    }
+
+    private CompletableFuture<Void> cleanUp() {
+        String script = postgresql.physical().isAutoCommit() ? "" : "ROLLBACK; ";
+        if (listening != null) {
+            listening.subscription.dispose();
+            script += "UNLISTEN " + listening.channel;
+        }
+        return script.isEmpty()
+                ? Stages.done()
+                : timer.limit(session.script(script), CLEAN_UP_LIMIT, "the database", () -> {});
+    }
+
+    private CompletableFuture<Void> destroy() {
+        postgresql.destroy();
+        return giveBack();
+    }
+
+    private CompletableFuture<Void> giveBack() {
+        return R2dbcSession.start(connection::close);
+    }
+
+    private <T> CompletableFuture<T> call(Supplier<CompletableFuture<T>> call) {
+        CompletableFuture<T> answer =
+                postgresql.onEventLoop(() -> closed.get() ? CompletableFuture.failedFuture(closedError()) : call.get());
+        return timer.limit(answer, limit, "the database", () -> close(true));
+    }
+
+    private static StoreException closedError() {
+        return new StoreException(StoreException.Kind.UNAVAILABLE, "The connection has been closed", null);
+    }
+}
