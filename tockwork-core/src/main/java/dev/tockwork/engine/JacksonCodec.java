@@ -3,6 +3,8 @@ package dev.tockwork.engine;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
@@ -10,6 +12,8 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.tockwork.PayloadCodec;
 import java.io.IOException;
 import java.lang.reflect.Type;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The default codec. What goes in comes out the same, offsets and zones included, or reading fails. */
@@ -26,6 +30,9 @@ final class JacksonCodec implements PayloadCodec {
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
 
+    private final Map<Type, ObjectWriter> writers = new ConcurrentHashMap<>();
+    private final Map<Type, ObjectReader> readers = new ConcurrentHashMap<>();
+
     JacksonCodec() {
         mapper.getFactory()
                 .setStreamReadConstraints(StreamReadConstraints.builder()
@@ -35,11 +42,13 @@ final class JacksonCodec implements PayloadCodec {
 
     @Override
     public byte[] write(Object payload, Type type) throws IOException {
-        return mapper.writerFor(mapper.constructType(type)).writeValueAsBytes(payload);
+        return writers.computeIfAbsent(type, same -> mapper.writerFor(mapper.constructType(same)))
+                .writeValueAsBytes(payload);
     }
 
     @Override
     public @Nullable Object read(String json, Type type) throws IOException {
-        return mapper.readValue(json, mapper.constructType(type));
+        return readers.computeIfAbsent(type, same -> mapper.readerFor(mapper.constructType(same)))
+                .readValue(json);
     }
 }

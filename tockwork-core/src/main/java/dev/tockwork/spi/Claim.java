@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request for jobs.
  *
+ * @param parts each of a different type
  * @param number rises with each of the node's claims
- * @param maxBytes no further job is taken once the payloads add up to this
+ * @param maxBytes about how much payload to take; one job is taken whatever its size
  */
 public record Claim(long node, long epoch, long number, List<Part> parts, long maxBytes) {
     /**
@@ -30,15 +31,17 @@ public record Claim(long node, long epoch, long number, List<Part> parts, long m
      * What was claimed.
      *
      * @param now read no later than the reply was sent
+     * @param jobs by part, and in order within each
      * @param later by index of part, when its first job beyond {@code ahead} is due
+     * @param cutShort whether jobs were left because of {@code maxBytes}
      */
-    public record Reply(long now, List<Claimed> jobs, Map<Integer, Long> later) {}
+    public record Reply(long now, List<Claimed> jobs, Map<Integer, Long> later, boolean cutShort) {}
 
     /**
      * A claimed job.
      *
      * @param part the index of the part that took it
-     * @param bytes the size of its payload
+     * @param place where the store can find its row quickly, for as long as that does not change
      */
     public record Claimed(
             int part,
@@ -47,7 +50,7 @@ public record Claim(long node, long epoch, long number, List<Part> parts, long m
             long dueAt,
             @Nullable String key,
             String payload,
-            int bytes,
+            String place,
             int failures,
             @Nullable String context,
             @Nullable String exclusion,

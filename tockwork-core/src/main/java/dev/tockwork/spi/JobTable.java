@@ -49,5 +49,5 @@ public interface JobTable {
     record Inserted(long id, long dueAt) {}
 
     /** A run that ended well. */
-    record Completion(long id, long token, long startedAt, long endedAt) {}
+    record Completion(long id, long token, String place, long startedAt, long endedAt) {}
 }

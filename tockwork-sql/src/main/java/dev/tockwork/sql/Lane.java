@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -175,8 +176,14 @@ final class Lane<C> {
         link.limitWait(limit.plusMillis(500));
     }
 
-    /** A connection that is still in use is destroyed. */
+    /** Gives work in flight a moment to end. A connection that is still in use after that is destroyed. */
     CompletableFuture<Void> close() {
+        CompletableFuture<Void> idle =
+                connected() ? submit(Transactions.Mode.READ, sql -> Stages.done()) : Stages.done();
+        return Stages.quietly(idle.orTimeout(1, TimeUnit.SECONDS)).thenCompose(done -> closeNow());
+    }
+
+    private CompletableFuture<Void> closeNow() {
         Link<C> link;
         boolean inUse;
         List<Task<?>> waiting;

@@ -57,6 +57,7 @@ record SqlJobs(SqlTables sql) implements JobTable {
     private static final Columns<Completion> COMPLETION = new Columns<Completion>()
             .number("id", Completion::id)
             .number("token", Completion::token)
+            .text("place", Completion::place)
             .number("started_at", Completion::startedAt)
             .number("ended_at", Completion::endedAt);
 
@@ -124,11 +125,13 @@ record SqlJobs(SqlTables sql) implements JobTable {
         if (!sql.statements().has("job.complete")) {
             return Stages.of(done.stream().map(Completion::id).toList());
         }
+        List<Completion> byId = new ArrayList<>(done);
+        byId.sort(Comparator.comparingLong(Completion::id));
         return sql.query("job.complete")
                 .with("node", node)
                 .with("node_name", nodeName)
                 .with("record", record)
-                .each(COMPLETION, done, row -> row.number("id"));
+                .each(COMPLETION, byId, row -> row.number("id"));
     }
 
     @Override

@@ -6,22 +6,20 @@ import dev.tockwork.spi.NodeStore;
 import dev.tockwork.spi.Stages;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Surveys and claims: in one statement where the database has one for it, and otherwise by selecting and updating. */
 record SqlQueues(SqlTables sql) {
-    /** A part of a claim with its index, and on the portable path one of its candidates. */
-    private record Slot(int index, Claim.Part part, long id, long bytes) {}
+    /** A part of a claim, and on the portable path one of its candidates. */
+    private record Slot(Claim.Part part, long id, long bytes) {}
 
     private static final Columns<Slot> SLOT = new Columns<Slot>()
-            .number("part", Slot::index)
             .number("id", Slot::id)
             .text("type", slot -> slot.part.type())
             .number("priority", slot -> slot.part.priority())
@@ -31,11 +29,6 @@ record SqlQueues(SqlTables sql) {
             .number("ahead", slot -> slot.part.ahead())
             .number("lease", slot -> slot.part.lease())
             .flag("at_most_once", slot -> slot.part.atMostOnce());
-    private static final Comparator<Claim.Claimed> IN_ORDER = Comparator.comparingInt(Claim.Claimed::part)
-            .thenComparingLong(Claim.Claimed::dueAt)
-            .thenComparingLong(Claim.Claimed::id);
-    /** The part under which a reply tells the time. */
-    private static final int TIME = -1;
 
     CompletableFuture<NodeStore.Survey> survey(List<String> types) {
         List<NodeStore.Head> heads = new ArrayList<>();
@@ -51,17 +44,16 @@ record SqlQueues(SqlTables sql) {
     }
 
     CompletableFuture<Optional<Claim.Reply>> claim(Claim claim) {
-        List<Slot> parts = IntStream.range(0, claim.parts().size())
-                .mapToObj(i -> new Slot(i, claim.parts().get(i), 0, 0))
-                .toList();
-        Gathered reply = new Gathered();
+        List<Slot> parts =
+                claim.parts().stream().map(part -> new Slot(part, 0, 0)).toList();
+        Gathered reply = new Gathered(claim);
         CompletableFuture<?> claimed = sql.statements().has("queue.claim")
                 ? sql.query("queue.claim")
                         .with("node", claim.node())
                         .with("epoch", claim.epoch())
                         .with("number", claim.number())
                         .with("max_bytes", claim.maxBytes())
-                        .each(SLOT, parts, row -> row.numberOrNull("id") == null ? reply.time(row) : reply.job(row))
+                        .each(SLOT, parts, reply::any)
                 : sql.query("node.epoch")
                         .with("node", claim.node())
                         .list(row -> row.number("epoch"))
@@ -78,40 +70,60 @@ record SqlQueues(SqlTables sql) {
                 .each(
                         SLOT,
                         parts,
-                        row -> new Slot(
-                                row.integer("part"),
-                                claim.parts().get(row.integer("part")),
-                                row.number("id"),
-                                row.number("bytes")))
+                        row -> new Slot(claim.parts().get(reply.part(row)), row.number("id"), row.number("bytes")))
                 .thenCompose(candidates -> {
                     int fitting = 0;
                     for (long bytes = 0; fitting < candidates.size() && bytes < claim.maxBytes(); fitting++) {
                         bytes += candidates.get(fitting).bytes;
                     }
+                    reply.cutShort = fitting < candidates.size();
                     return sql.query("queue.take")
                             .with("node", claim.node())
                             .each(SLOT, candidates.subList(0, fitting), reply::job);
                 })
                 .thenCompose(
-                        done -> sql.query("queue.later").with("asked_at", now).each(SLOT, parts, reply::time))
+                        done -> sql.query("queue.later").with("asked_at", now).each(SLOT, parts, reply::later))
                 .thenCompose(done -> sql.now())
-                .thenAccept(time -> reply.times.put(TIME, time));
+                .thenAccept(time -> reply.now = time);
     }
 
     /** A reply, row by row. */
     private static final class Gathered {
+        private final Map<String, Integer> parts = new HashMap<>();
         private final List<Claim.Claimed> jobs = new ArrayList<>();
-        private final Map<Integer, Long> times = new HashMap<>();
+        private final Map<Integer, Long> later = new HashMap<>();
+        private @Nullable Long now;
+        private boolean cutShort;
+
+        Gathered(Claim claim) {
+            claim.parts().forEach(part -> parts.put(part.type(), parts.size()));
+        }
+
+        int part(Row row) {
+            return Objects.requireNonNull(parts.get(row.text("type")));
+        }
+
+        Gathered any(Row row) {
+            if (row.numberOrNull("id") != null) {
+                return job(row);
+            }
+            if (row.textOrNull("type") != null) {
+                return later(row);
+            }
+            now = row.number("due_at");
+            cutShort = row.flag("cut_short");
+            return this;
+        }
 
         Gathered job(Row row) {
             jobs.add(new Claim.Claimed(
-                    row.integer("part"),
+                    part(row),
                     row.number("id"),
                     row.number("token"),
                     row.number("due_at"),
                     row.textOrNull("key"),
                     row.text("payload"),
-                    row.integer("bytes"),
+                    row.text("place"),
                     row.integer("failures"),
                     row.textOrNull("context"),
                     row.textOrNull("exclusion"),
@@ -122,14 +134,21 @@ record SqlQueues(SqlTables sql) {
             return this;
         }
 
-        Gathered time(Row row) {
-            times.put(row.integer("part"), row.number("due_at"));
+        Gathered later(Row row) {
+            later.put(part(row), row.number("due_at"));
             return this;
         }
 
         Optional<Claim.Reply> build() {
-            jobs.sort(IN_ORDER);
-            return Optional.ofNullable(times.remove(TIME)).map(now -> new Claim.Reply(now, jobs, times));
+            jobs.sort(Gathered::inOrder);
+            return Optional.ofNullable(now).map(time -> new Claim.Reply(time, jobs, later, cutShort));
+        }
+
+        private static int inOrder(Claim.Claimed a, Claim.Claimed b) {
+            if (a.part() != b.part()) {
+                return Integer.compare(a.part(), b.part());
+            }
+            return a.dueAt() != b.dueAt() ? Long.compare(a.dueAt(), b.dueAt()) : Long.compare(a.id(), b.id());
         }
     }
 }

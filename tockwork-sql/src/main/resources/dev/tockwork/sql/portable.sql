@@ -91,7 +91,7 @@ WITH RECURSIVE head (id) AS (
 SELECT j.type, j.priority, j.due_at, j.id, :now AS now FROM head LEFT JOIN tockwork_jobs j ON j.id = head.id
 
 -- name: queue.candidates
-SELECT :part AS part, id, {payload.bytes} AS bytes FROM tockwork_jobs
+SELECT type, id, {payload.bytes} AS bytes FROM tockwork_jobs
 WHERE state = 'ready' AND type = :type AND priority = :priority AND owner IS NULL
   AND (due_at, id) >= (:from_due_at, :from_id) AND due_at <= :asked_at + :ahead
 ORDER BY due_at, id LIMIT :most {lock}
@@ -100,11 +100,11 @@ ORDER BY due_at, id LIMIT :most {lock}
 UPDATE tockwork_jobs
 SET owner = :node, token = token + 1, claimed_at = :now, lease = :lease, at_most_once = :at_most_once
 WHERE id = :id AND owner IS NULL
-RETURNING :part AS part, id, token, due_at, key, payload, {payload.bytes} AS bytes, failures, context, exclusion,
-          suspicion, schedule, firing, expires_at
+RETURNING type, id, '' AS place, token, due_at, key, payload, failures, context, exclusion, suspicion, schedule, firing,
+          expires_at
 
 -- name: queue.later
-SELECT :part AS part, due_at FROM tockwork_jobs
+SELECT type, due_at FROM tockwork_jobs
 WHERE state = 'ready' AND type = :type AND priority = :priority AND owner IS NULL AND due_at > :asked_at + :ahead
 ORDER BY due_at LIMIT 1
 

@@ -41,6 +41,7 @@ final class Attempt extends Held {
     final long dueAt;
     final @Nullable String key;
     final int bytes;
+    final String place;
     final int failures;
     final @Nullable String context;
     final boolean exclusive;
@@ -53,6 +54,8 @@ final class Attempt extends Held {
     FiringNote note;
     /** When it is handed back if it has not started by then. */
     long patienceEndsNanos;
+    /** Whether it needs nothing more than a slot. */
+    boolean offered;
     /** Its place among the ready jobs. */
     long turn;
     /** Whether it counts against the limit on transactional handlers. */
@@ -79,7 +82,8 @@ final class Attempt extends Held {
         dueAt = job.dueAt();
         key = job.key();
         payload = job.payload();
-        bytes = job.bytes();
+        bytes = payload.length();
+        place = job.place();
         failures = job.failures();
         context = job.context();
         exclusive = job.exclusion() != null;

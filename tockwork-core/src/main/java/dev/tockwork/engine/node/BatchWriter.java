@@ -70,7 +70,8 @@ final class BatchWriter<T> {
     void flush() {
         while (!busy && !(retries.isEmpty() && queue.isEmpty())) {
             Batch<T> batch = retries.isEmpty() ? fresh() : retries.remove();
-            List<T> items = batch.items.stream().filter(writing::wanted).toList();
+            List<T> items = new ArrayList<>(batch.items);
+            items.removeIf(item -> !writing.wanted(item));
             if (!items.isEmpty()) {
                 write(writing, new Batch<>(items, batch.refusals));
             }

@@ -38,6 +38,7 @@ final class Dispatcher {
             for (Attempt attempt : attempts) {
                 // The next transactional job cannot follow until this one has its connection.
                 attempt.turn = attempt.kind.transactional ? -1 : turns++;
+                attempt.offered = true;
                 ready.add(attempt);
             }
         });

@@ -125,19 +125,18 @@ final class Queues {
     void claimed(Claim claim, Claim.Reply reply) {
         int[] counts = new int[claim.parts().size()];
         Claim.Claimed[] last = new Claim.Claimed[counts.length];
-        long bytes = 0;
+
         for (Claim.Claimed job : reply.jobs()) {
             counts[job.part()]++;
             last[job.part()] = job;
-            bytes += job.bytes();
         }
-        boolean cutShort = bytes >= claim.maxBytes();
+
         emptied = claim.parts().get(0).priority();
         for (int i = 0; i < counts.length; i++) {
             Claim.Part part = claim.parts().get(i);
             Map<String, Position> level = level(part.priority());
             Long later = reply.later().get(i);
-            if (cutShort || counts[i] == part.limit()) {
+            if (reply.cutShort() || counts[i] == part.limit()) {
                 emptied = null;
                 if (counts[i] > 0) {
                     level.remove(part.type());

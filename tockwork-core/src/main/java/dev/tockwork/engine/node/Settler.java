@@ -54,13 +54,18 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
     /** Yields the verdicts on the jobs that did not take the shortcut. */
     @Override
     public CompletableFuture<Map<Held, Endings.Verdict>> write(List<Held> batch) {
-        List<JobTable.Completion> shortcut = batch.stream()
-                .filter(this::takesShortcut)
-                .map(job -> completion(job, job.ending()))
-                .toList();
+        List<JobTable.Completion> shortcut = new ArrayList<>(batch.size());
+        for (Held job : batch) {
+            if (takesShortcut(job)) {
+                shortcut.add(completion((Attempt) job, job.ending()));
+            }
+        }
         CompletableFuture<List<Long>> left =
                 shortcut.isEmpty() ? Stages.of(List.of()) : node.store.once(tables -> complete(node, tables, shortcut));
         return left.thenCompose(ids -> {
+            if (ids.isEmpty() && shortcut.size() == batch.size()) {
+                return throughRules(List.of());
+            }
             Set<Long> leftIds = new HashSet<>(ids);
             return throughRules(batch.stream()
                     .filter(job -> !takesShortcut(job) || leftIds.contains(job.jobId()))
@@ -121,8 +126,8 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
         return tables.jobs().complete(node.id, node.settings.name(), done, node.settings.recordSuccesses());
     }
 
-    private static JobTable.Completion completion(Held job, Ending done) {
+    private static JobTable.Completion completion(Attempt job, Ending done) {
         Ending.Span span = Objects.requireNonNull(done.span());
-        return new JobTable.Completion(job.jobId(), job.token(), span.startedAt(), span.endedAt());
+        return new JobTable.Completion(job.jobId(), job.token(), job.place, span.startedAt(), span.endedAt());
     }
 }

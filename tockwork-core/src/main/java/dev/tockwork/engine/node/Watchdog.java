@@ -1,6 +1,7 @@
 package dev.tockwork.engine.node;
 
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,10 +29,14 @@ final class Watchdog {
 
     private void sweep() {
         long nanos = node.nanos();
+        // On a busy machine a job may be waiting only for its thread, and handing it back would not help.
+        AtomicInteger freeSlots = new AtomicInteger(
+                node.lease.allowsStart(nanos) ? node.settings.concurrency() - dispatcher.running() : 0);
         node.holdings.forEachAttempt(attempt -> {
             long runningFor = attempt.runningFor(nanos);
             if (runningFor < 0) {
-                if (nanos - attempt.patienceEndsNanos > 0) {
+                boolean overdue = attempt.pending() && nanos - attempt.patienceEndsNanos > 0;
+                if (overdue && !(attempt.offered && freeSlots.getAndDecrement() > 0)) {
                     intake.handBack(attempt);
                 }
             } else if (attempt.ignoringStopFor(nanos) > HUNG_NANOS) {

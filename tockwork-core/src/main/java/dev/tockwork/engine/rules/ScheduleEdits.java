@@ -41,6 +41,7 @@ public final class ScheduleEdits {
 
     public static CompletableFuture<Change> delete(Edit edit, String name) {
         return forEach(edit, List.of(name), plan -> {
+            skipToNow(edit, plan, "The schedule was deleted");
             plan.row.deleted = true;
             plan.row.declared = null;
             plan.row.calendars = null;
@@ -144,6 +145,10 @@ public final class ScheduleEdits {
             retimed = !old.times().equals(next.times()) || (!old.enabled() && next.enabled());
             if (retimed) {
                 skipToNow(edit, plan, old.enabled() ? "The schedule was changed" : "The schedule was disabled");
+            }
+            if (next.times().start() == null) {
+                // A start that has been taken away no longer holds the schedule back.
+                row.startsAt = Math.min(row.startsAt, edit.now());
             }
             if (!old.times().timing().equals(next.times().timing())) {
                 // A new interval counts from the last firing, so that a deploy does not cause a run.

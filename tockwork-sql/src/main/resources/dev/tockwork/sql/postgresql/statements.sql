@@ -1,8 +1,8 @@
 -- The tuned path: a statement for each batch. See portable.sql.
 --
 -- Plans must not depend on statistics, since the tables go from empty to millions of rows in seconds. So the settings
--- below leave only index scans and nested loops, and an array is joined to a table through LATERAL and ctid, which
--- leaves one order of joining.
+-- below leave only index scans and nested loops. An array is joined to a table through LATERAL, or through BETWEEN
+-- in place of =, either of which leaves the planner one order of joining.
 
 -- name: now
 (date_part('epoch', statement_timestamp()) * 1000000)::bigint
@@ -77,33 +77,34 @@ FROM unnest(:id::bigint[], :state::text[], :priority::bigint[], :due_at::bigint[
             :suspicion::text[], :cancelled::boolean[], :follow_up::text[], :schedule::text[], :firing::text[],
             :expires_at::bigint[], :context::text[])
      AS r (id, state, priority, due_at, payload, exclusion, holds_exclusion, owner, failures, error, suspicion,
-           cancelled, follow_up, schedule, firing, expires_at, context),
-LATERAL (SELECT ctid FROM tockwork_jobs WHERE id = r.id LIMIT 1) found
-WHERE j.ctid = found.ctid
+           cancelled, follow_up, schedule, firing, expires_at, context)
+WHERE j.id BETWEEN r.id AND r.id
 
 -- name: job.delete (bulk)
 DELETE FROM tockwork_jobs WHERE id = ANY (:id::bigint[])
 
 -- name: job.complete (bulk)
--- Returns the jobs that it left: not ours, locked by another transaction, or with more to do than being deleted.
+-- Returns the jobs that it left: moved or not ours, locked by another transaction, or with more to do than being
+-- deleted. It goes straight to where the claim left each row. The ids are sorted, so that width_bucket finds a row's
+-- place in the arrays by binary search, with no join for the planner to get wrong.
 WITH done AS MATERIALIZED (
-    SELECT * FROM unnest(:id::bigint[], :token::bigint[], :started_at::bigint[], :ended_at::bigint[])
-             AS r (id, token, started_at, ended_at)
+    SELECT :id::bigint[] AS ids, :token::bigint[] AS tokens, :started_at::bigint[] AS starts, :ended_at::bigint[] AS ends
 ), gone AS (
-    DELETE FROM tockwork_jobs j
-    USING done, LATERAL (
+    DELETE FROM tockwork_jobs WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM tockwork_jobs
-        WHERE id = done.id AND owner = :node AND token = done.token
+        WHERE ctid = ANY (:place::text[]::tid[]) AND owner = :node
+          AND id = (SELECT ids FROM done)[width_bucket(id, (SELECT ids FROM done))]
+          AND token = (SELECT tokens FROM done)[width_bucket(id, (SELECT ids FROM done))]
           AND follow_up IS NULL AND exclusion IS NULL AND schedule IS NULL
-        FOR UPDATE SKIP LOCKED) owned
-    WHERE j.ctid = owned.ctid
-    RETURNING j.id, j.type, j.key, j.failures, j.due_at, done.started_at, done.ended_at
+        FOR UPDATE SKIP LOCKED))
+    RETURNING id, type, key, failures, due_at, width_bucket(id, (SELECT ids FROM done)) AS n
 ), recorded AS (
     INSERT INTO tockwork_runs (job_id, type, key, attempt, result, node, due_at, started_at, ended_at)
-    SELECT id, type, key, failures + 1, 'done', :node_name, due_at, started_at, ended_at FROM gone WHERE :record
+    SELECT id, type, key, failures + 1, 'done', :node_name, due_at, (SELECT starts FROM done)[n], (SELECT ends FROM done)[n]
+    FROM gone WHERE :record
 )
-SELECT id FROM done
-WHERE (SELECT count(*) FROM gone) < (SELECT count(*) FROM done) AND id NOT IN (SELECT id FROM gone)
+SELECT id FROM unnest((SELECT ids FROM done)) id
+WHERE (SELECT count(*) FROM gone) < (SELECT cardinality(ids) FROM done) AND id NOT IN (SELECT id FROM gone)
 
 -- name: job.promote (bulk)
 UPDATE tockwork_jobs j SET state = 'ready'
@@ -133,43 +134,50 @@ UNION ALL
 SELECT NULL, NULL, NULL, NULL, {reply.now}
 
 -- name: queue.claim (bulk)
--- Returns the jobs; then, without an id, when each part's next job is due; then, as part -1, the time.
--- The last row is missing if the node's epoch has changed.
+-- Returns the jobs; then, without an id, when each type's next job is due; then, without a type, the time and whether
+-- jobs were left for their size. That last row is missing if the node's epoch has changed.
 WITH node AS MATERIALIZED (
-    SELECT id, :now AS now FROM tockwork_nodes WHERE id = :node AND epoch = :epoch FOR KEY SHARE
+    SELECT :now AS now FROM tockwork_nodes WHERE id = :node AND epoch = :epoch FOR KEY SHARE
 ), part AS MATERIALIZED (
-    SELECT r.*, node.id AS node, node.now, node.now + r.ahead AS until
-    FROM node, unnest(:part::bigint[], :type::text[], :priority::bigint[], :from_due_at::bigint[], :from_id::bigint[],
+    SELECT r.*, node.now + r.ahead AS until
+    FROM node, unnest(:type::text[], :priority::bigint[], :from_due_at::bigint[], :from_id::bigint[],
                       :most::bigint[], :ahead::bigint[], :lease::bigint[], :at_most_once::boolean[])
-               AS r (part, type, priority, from_due_at, from_id, most, ahead, lease, at_most_once)
+               AS r (type, priority, from_due_at, from_id, most, ahead, lease, at_most_once)
+), special AS MATERIALIZED (
+    SELECT array_agg(type) AS types, array_agg(lease) AS leases, array_agg(at_most_once) AS onces
+    FROM part WHERE lease IS NOT NULL OR at_most_once
 ), locked AS MATERIALIZED (
-    SELECT j.ctid AS tid, j.bytes, part.part, part.node, part.now, part.lease, part.at_most_once,
-           sum(j.bytes) OVER (ROWS UNBOUNDED PRECEDING) AS bytes_so_far
+    SELECT array_agg(j.ctid) AS places, array_agg(j.id) AS ids, count(*) AS found,
+           CASE WHEN sum(j.bytes) <= :max_bytes THEN count(*) ELSE (
+               SELECT count(*) FROM (SELECT sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size AS before
+                                     FROM unnest(array_agg(j.bytes)) size) sizes
+               WHERE before < :max_bytes) END AS fitting
     FROM part, LATERAL (
-        SELECT ctid, octet_length(payload) AS bytes FROM tockwork_jobs
+        SELECT ctid, id, octet_length(payload) AS bytes FROM tockwork_jobs
         WHERE state = 'ready' AND type = part.type AND priority = part.priority AND owner IS NULL
           AND (due_at, id) >= (part.from_due_at, part.from_id) AND due_at <= part.until
         ORDER BY due_at, id LIMIT part.most FOR UPDATE SKIP LOCKED) j
 ), claimed AS (
-    UPDATE tockwork_jobs j
-    SET owner = locked.node, token = j.token + 1, claimed_at = locked.now, lease = locked.lease,
-        at_most_once = locked.at_most_once
-    FROM locked WHERE j.ctid = locked.tid AND locked.bytes_so_far - locked.bytes < :max_bytes
-    RETURNING locked.part, j.id, j.token, j.due_at, j.key, j.payload, locked.bytes, j.failures, j.context,
-              j.exclusion, j.suspicion, j.schedule, j.firing, j.expires_at
+    UPDATE tockwork_jobs
+    SET owner = :node, token = token + 1, claimed_at = (SELECT now FROM node),
+        lease = (SELECT leases FROM special)[array_position((SELECT types FROM special), type)],
+        at_most_once = (SELECT onces FROM special)[array_position((SELECT types FROM special), type)] IS TRUE
+    WHERE ctid = ANY ((SELECT places[1 : fitting] FROM locked)::tid[])
+    RETURNING type, id, ctid::text AS place, token, due_at, key, payload, failures, context, exclusion, suspicion,
+              schedule, firing, expires_at
 ), noted AS (
-    INSERT INTO tockwork_claims (node, number, job_ids)
-    SELECT :node, :number, array_agg(id) FROM claimed HAVING count(*) > 0
+    INSERT INTO tockwork_claims (node, number, job_ids) SELECT :node, :number, ids[1 : fitting] FROM locked WHERE found > 0
 )
-SELECT * FROM claimed
+SELECT *, NULL::boolean AS cut_short FROM claimed
 UNION ALL
-SELECT part.part, NULL, NULL, j.due_at, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+SELECT part.type, NULL, NULL, NULL, j.due_at, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
 FROM part, LATERAL (
     SELECT due_at FROM tockwork_jobs
     WHERE state = 'ready' AND type = part.type AND priority = part.priority AND owner IS NULL AND due_at > part.until
     ORDER BY due_at LIMIT 1) j
 UNION ALL
-SELECT -1, NULL, NULL, {reply.now}, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL FROM node
+SELECT NULL, NULL, NULL, NULL, {reply.now}, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, fitting < found
+FROM node, locked
 
 -- name: run.append (bulk)
 INSERT INTO tockwork_runs ({run.columns})
@@ -210,9 +218,8 @@ FROM unnest(:name::text[], :group_name::text[], :definition::text[], :payload::t
             :last_success_at::bigint[], :saved_state::text[])
      AS r (name, group_name, definition, payload, calendars, revision, created_at, starts_at, paused, orphaned,
            deleted, takes_turns, declared, formerly_declared, job_id, next_at, decided_through, last_at, firings,
-           failures, failed_job_id, last_success_at, saved_state),
-LATERAL (SELECT ctid FROM tockwork_schedules WHERE name = r.name LIMIT 1) found
-WHERE s.ctid = found.ctid
+           failures, failed_job_id, last_success_at, saved_state)
+WHERE s.name BETWEEN r.name AND r.name
 
 -- name: schedule.delete (bulk)
 DELETE FROM tockwork_schedules WHERE name = ANY (:name::text[])
