@@ -1,0 +1,30 @@
+package dev.tockwork.engine.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tockwork.JobType;
+import dev.tockwork.Retry;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class BackoffTest {
+    @Test
+    void delaysDoubleUpToTheirLimitWithoutOverflow() {
+        assertThat(IntStream.of(0, 1, 2, 3, 4, 64, Integer.MAX_VALUE).mapToLong(n -> Backoff.delay(100, 1000, n, 0)))
+                .containsExactly(100L, 200L, 400L, 800L, 1000L, 1000L, 1000L);
+    }
+
+    @Test
+    void jitterAddsUpToAQuarter() {
+        assertThat(Backoff.delay(1000, 1000, 0, 0.9999)).isEqualTo(1249);
+    }
+
+    @Test
+    void thereIsNoDelayOnceRetriesAreSpentOrForAnAtMostOnceType() {
+        JobType<Void> type = JobType.of("t").retry(Retry.times(2));
+
+        assertThat(Backoff.beforeRetry(type, 1)).isBetween(2_000_000L, 2_500_000L);
+        assertThat(Backoff.beforeRetry(type, 2)).isNull();
+        assertThat(Backoff.beforeRetry(type.atMostOnce(), 0)).isNull();
+    }
+}

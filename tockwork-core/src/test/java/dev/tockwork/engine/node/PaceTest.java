@@ -1,0 +1,28 @@
+package dev.tockwork.engine.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class PaceTest {
+    private final Pace pace = new Pace();
+
+    @Test
+    void aSteadyRateIsFetchedATenthOfASecondAhead() {
+        for (int i = 0; i < 1000; i++) {
+            pace.ended(1000, Context.millis(i));
+        }
+
+        assertThat(pace.ahead(32, Context.millis(1000))).isBetween(95, 105);
+        assertThat(pace.ahead(32, Context.millis(2000))).isZero();
+    }
+
+    @Test
+    void slowJobsThatEndTogetherDoNotLookFast() {
+        for (int i = 0; i < 32; i++) {
+            pace.ended(Context.millis(1000), 0);
+        }
+
+        assertThat(pace.ahead(32, 0)).isEqualTo(3);
+    }
+}
