@@ -3,6 +3,7 @@ package dev.tockwork.sql;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Store;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -39,6 +40,11 @@ public abstract class SqlStore<C, S extends SqlStore<C, S>> implements Store<C> 
      */
     public S idleTransactionTimeout(Duration timeout) {
         return with(new SqlOptions(options.schema(), options.tablePrefix(), timeout, options.clock()));
+    }
+
+    /** The time of an embedded database, for tests. A server has a clock of its own, and ignores this one. */
+    public S clock(Clock clock) {
+        return with(new SqlOptions(options.schema(), options.tablePrefix(), options.idleTransactionTimeout(), clock));
     }
 
     /** The script that creates the tables in this database, for those who apply it themselves. */

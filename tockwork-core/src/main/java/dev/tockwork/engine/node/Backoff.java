@@ -17,20 +17,20 @@ final class Backoff {
     }
 
     /** In microseconds; null if the job is out of retries. */
-    static @Nullable Long beforeRetry(JobType<?> type, int earlierFailures) {
+    static @Nullable Long beforeRetry(JobType<?> type, int earlierFailures, double random) {
         Retry retry = type.retry();
         if (type.isAtMostOnce() || earlierFailures >= retry.retries()) {
             return null;
         }
-        return delay(Micros.of(retry.firstDelay()), Micros.of(retry.maxDelay()), earlierFailures, random());
+        return delay(Micros.of(retry.firstDelay()), Micros.of(retry.maxDelay()), earlierFailures, random);
     }
 
     /** In nanoseconds, before trying the database again. */
     static long afterTrouble(int earlierFailures) {
-        return delay(Context.millis(20), Context.millis(500), earlierFailures, random());
-    }
-
-    private static double random() {
-        return ThreadLocalRandom.current().nextDouble();
+        return delay(
+                Context.millis(20),
+                Context.millis(500),
+                earlierFailures,
+                ThreadLocalRandom.current().nextDouble());
     }
 }

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 
 /** Finds jobs and claims them, one request at a time. */
 final class Claimer {
@@ -70,6 +71,13 @@ final class Claimer {
             hints = new ArrayList<>(Hint.merge(hints));
         }
         poke();
+    }
+
+    /** Until the next job that it knows of, leaving out those that only wait for room. */
+    long nanosUntilClaim() {
+        long now = node.now();
+        long next = queues.nextAfter(now);
+        return next > now && next != Long.MAX_VALUE ? TimeUnit.MICROSECONDS.toNanos(next - now) : Long.MAX_VALUE;
     }
 
     void surveyNow() {

@@ -47,6 +47,7 @@ public final class Node {
     private final AtomicBoolean collecting = new AtomicBoolean();
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
     private boolean claiming;
+    private boolean held;
     private boolean stopping;
 
     public <C> Node(
@@ -76,6 +77,7 @@ public final class Node {
 
     /** Declarations come before claims, so that a schedule that has just been removed does not fire once more. */
     public CompletableFuture<Void> start() {
+        node.platform.drive(new Controls());
         return heartbeat
                 .register()
                 .thenCompose(done -> housekeeper.declare(true))
@@ -186,6 +188,30 @@ public final class Node {
         }
     }
 
+    private final class Controls implements Platform.Controls {
+        @Override
+        public void hold() {
+            held = true;
+        }
+
+        @Override
+        public void catchUp() {
+            held = false;
+            watchdog.sweep();
+            claimer.surveyNow();
+        }
+
+        @Override
+        public long nanosUntilWork() {
+            return Math.min(claimer.nanosUntilClaim(), watchdog.nanosUntilDeadline());
+        }
+
+        @Override
+        public boolean stopping() {
+            return stopping;
+        }
+    }
+
     /** The calls between parts that are made in a circle. */
     private final class Links implements Claimer.Host, Heartbeat.Host {
         void start(List<Attempt> attempts) {
@@ -199,6 +225,7 @@ public final class Node {
         @Override
         public boolean mayClaim() {
             return claiming
+                    && !held
                     && !stopping
                     && heartbeat.inStep()
                     && node.lease.allowsStart(node.nanos())

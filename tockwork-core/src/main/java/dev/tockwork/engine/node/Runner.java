@@ -38,8 +38,7 @@ final class Runner<C> {
     CompletableFuture<Ending> run(Attempt attempt, String payload) {
         return Stages.attempt(
                         () -> run(attempt, Objects.requireNonNull(bindings.get(attempt.kind.type.name())), payload))
-                .exceptionally(
-                        failure -> Verdicts.threw(attempt, Stages.cause(failure), node.settings.name(), span(attempt)));
+                .exceptionally(failure -> Verdicts.threw(attempt, Stages.cause(failure), node, span(attempt)));
     }
 
     // The payload is null only for a type that has none.

@@ -31,7 +31,8 @@ final class Verdicts {
         return new Ending(Ending.Kind.DONE, node, span, null, null, attempt.savedState);
     }
 
-    static Ending threw(Attempt attempt, Throwable failure, String node, Ending.Span span) {
+    static Ending threw(Attempt attempt, Throwable failure, Context context, Ending.Span span) {
+        String node = context.settings.name();
         Attempt.Stop stop = attempt.stopReason();
         if (stop != null && stop != Attempt.Stop.TIMEOUT) {
             return interrupted(attempt, stop, node, span);
@@ -40,7 +41,7 @@ final class Verdicts {
         if (stop != null) {
             error = ErrorText.clean("Timed out after " + attempt.kind.type.timeout() + ": " + error);
         }
-        Long delay = Backoff.beforeRetry(attempt.kind.type, attempt.failures);
+        Long delay = Backoff.beforeRetry(attempt.kind.type, attempt.failures, context.platform.jitter());
         if (delay == null) {
             LOG.error("Attempt {} at {} failed, and was its last: {}", attempt.failures + 1, attempt, error);
         } else {

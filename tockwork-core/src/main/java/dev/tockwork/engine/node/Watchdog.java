@@ -27,7 +27,7 @@ final class Watchdog {
         alarm.within(SWEEP_NANOS);
     }
 
-    private void sweep() {
+    void sweep() {
         long nanos = node.nanos();
         // On a busy machine a job may be waiting only for its thread, and handing it back would not help.
         AtomicInteger freeSlots = new AtomicInteger(
@@ -39,7 +39,7 @@ final class Watchdog {
                 if (overdue && !(attempt.offered && freeSlots.getAndDecrement() > 0)) {
                     intake.handBack(attempt);
                 }
-            } else if (attempt.ignoringStopFor(nanos) > HUNG_NANOS) {
+            } else if (attempt.ignoringStopFor(nanos) >= HUNG_NANOS) {
                 abandon(attempt);
             } else if (node.lease.ending(attempt.batch.clock.arrivalNanos(), attempt.kind.lease, nanos)) {
                 losing(attempt);
@@ -54,6 +54,25 @@ final class Watchdog {
         }
     }
 
+    /** Until a job is due to start, to time out or to be given up as hung. */
+    long nanosUntilDeadline() {
+        long nanos = node.nanos();
+        return node.holdings.jobs().stream()
+                .mapToLong(job -> job instanceof Attempt attempt ? nanosUntilDeadline(attempt, nanos) : 0)
+                .filter(until -> until > 0)
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private static long nanosUntilDeadline(Attempt attempt, long nanos) {
+        long runningFor = attempt.runningFor(nanos);
+        if (runningFor < 0) {
+            return attempt.pending() ? (attempt.dueAt - attempt.batch.clock.timeAt(nanos)) * 1000 : 0;
+        }
+        long ignoringFor = attempt.ignoringStopFor(nanos);
+        return ignoringFor < 0 ? attempt.kind.timeoutNanos - runningFor : HUNG_NANOS - ignoringFor;
+    }
+
     /** Another node has this job, or soon may. */
     void losing(Attempt attempt) {
         // Nobody reruns an at-most-once job, so it may as well finish, unless it is keeping others out.
@@ -66,7 +85,7 @@ final class Watchdog {
     void abandon(Attempt attempt) {
         TimeoutException hung = new TimeoutException("The handler is hung: it did not return when it was cancelled");
         hung.setStackTrace(attempt.stack());
-        if (!dispatcher.end(attempt, Verdicts.threw(attempt, hung, node.settings.name(), attempt.span(node.nanos())))) {
+        if (!dispatcher.end(attempt, Verdicts.threw(attempt, hung, node, attempt.span(node.nanos())))) {
             return;
         }
         LOG.error("The handler of {} is hung. Its slot is freed, but its thread cannot be.", attempt, hung);
