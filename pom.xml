@@ -22,6 +22,7 @@
     <module>tockwork-sql</module>
     <module>tockwork-jdbc</module>
     <module>tockwork-micrometer</module>
+    <module>tockwork-test</module>
     <module>tockwork-r2dbc</module>
     <module>test-support</module>
     <module>benchmarks</module>
@@ -73,6 +74,11 @@
       <dependency>
         <groupId>dev.tockwork</groupId>
         <artifactId>tockwork-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tockwork</groupId>
+        <artifactId>tockwork-test</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
