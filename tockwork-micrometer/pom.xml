@@ -36,7 +36,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tockwork</groupId>
-      <artifactId>tockwork-jdbc</artifactId>
+      <artifactId>tockwork-test</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
