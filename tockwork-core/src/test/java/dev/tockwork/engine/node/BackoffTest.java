@@ -23,8 +23,8 @@ class BackoffTest {
     void thereIsNoDelayOnceRetriesAreSpentOrForAnAtMostOnceType() {
         JobType<Void> type = JobType.of("t").retry(Retry.times(2));
 
-        assertThat(Backoff.beforeRetry(type, 1)).isBetween(2_000_000L, 2_500_000L);
-        assertThat(Backoff.beforeRetry(type, 2)).isNull();
-        assertThat(Backoff.beforeRetry(type.atMostOnce(), 0)).isNull();
+        assertThat(Backoff.beforeRetry(type, 1, 0.5)).isEqualTo(2_250_000L);
+        assertThat(Backoff.beforeRetry(type, 2, 0)).isNull();
+        assertThat(Backoff.beforeRetry(type.atMostOnce(), 0, 0)).isNull();
     }
 }
