@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The supported databases. Each has a folder of resources under its name. */
+/** The supported databases. Each has a file of statements and a folder of migrations under its name. */
 enum Dialect {
     POSTGRESQL("PostgreSQL", 14, 0, false),
     SQLITE("SQLite", 3, 43, true);

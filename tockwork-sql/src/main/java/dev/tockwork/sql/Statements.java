@@ -51,7 +51,7 @@ final class Statements {
         this.dialect = dialect;
         this.options = options;
         this.marker = marker;
-        for (String file : List.of("portable.sql", dialect.folder() + "/statements.sql")) {
+        for (String file : List.of("portable.sql", dialect.folder() + ".sql")) {
             Matcher entry = ENTRY.matcher(resource(file));
             while (entry.find()) {
                 String text = entry.group(3).replaceAll("(?m)^--.*\\R", "").strip();

@@ -1,4 +1,4 @@
--- The portable path. A database's own statements.sql replaces those that it names.
+-- The portable path. A database's own file, beside this one, replaces the statements that it names.
 --
 -- :now is the database's time. {name} stands for the text of that name. A statement that is given rows runs once for
 -- each, unless it is marked (bulk): then it runs once, and each of the rows' parameters is an array.
