@@ -133,7 +133,8 @@ final class Firings {
         }
         try {
             if (plan.followsCompletion()) {
-                row.lastAt = run != null ? run.endedAt() : edit.now();
+                // The node's reckoning of when the run ended errs early, which would cut the delay short.
+                row.lastAt = edit.now();
             } else {
                 row.lastAt = note.at();
                 skipLate(edit, plan, note.at(), run);
