@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
 /** A loopback TCP proxy in front of a {@link Postgres}, which fails as networks do. */
@@ -27,7 +28,7 @@ public final class Proxy implements AutoCloseable {
         BLACKHOLE
     }
 
-    private record Trap(Predicate<List<String>> matches, CompletableFuture<List<String>> sprung) {}
+    private record Trap(BiPredicate<List<String>, String> matches, CompletableFuture<List<String>> sprung) {}
 
     private interface Pump {
         void run() throws IOException, InterruptedException;
@@ -106,6 +107,11 @@ public final class Proxy implements AutoCloseable {
      * @return completes with those tags when the reply is lost; cancelling it withdraws the request
      */
     public CompletableFuture<List<String>> loseCommitReply(Predicate<List<String>> matches) {
+        return loseCommitReply((tags, rows) -> matches.test(tags));
+    }
+
+    /** As {@link #loseCommitReply(Predicate)}, but is also given the bytes of all rows returned, read as ASCII. */
+    public CompletableFuture<List<String>> loseCommitReply(BiPredicate<List<String>, String> matches) {
         Trap trap = new Trap(matches, new CompletableFuture<>());
         traps.add(trap);
         trap.sprung().whenComplete((tags, cancelled) -> traps.remove(trap));
@@ -186,8 +192,7 @@ public final class Proxy implements AutoCloseable {
             int length = in.readInt();
             byte[] body = new byte[length - Integer.BYTES];
             in.readFully(body);
-            List<String> committed = watch.committedBy(type, body);
-            if (!committed.isEmpty() && springsTrap(committed)) {
+            if (watch.committedBy(type, body).filter(this::springsTrap).isPresent()) {
                 return;
             }
             awaitPassage();
@@ -200,9 +205,10 @@ public final class Proxy implements AutoCloseable {
         }
     }
 
-    private boolean springsTrap(List<String> tags) {
+    private boolean springsTrap(CommitWatch.Commit commit) {
         for (Trap trap : traps) {
-            if (trap.matches().test(tags) && trap.sprung().complete(tags)) {
+            if (trap.matches().test(commit.tags(), commit.rows())
+                    && trap.sprung().complete(commit.tags())) {
                 return true;
             }
         }
