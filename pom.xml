@@ -28,6 +28,7 @@
     <module>benchmarks</module>
     <module>store-tests</module>
     <module>examples/quickstart</module>
+    <module>fault-tests</module>
   </modules>
 
   <properties>

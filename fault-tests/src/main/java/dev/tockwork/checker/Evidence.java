@@ -1,0 +1,45 @@
+package dev.tockwork.checker;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known after a test run.
+ *
+ * @param readyAt when the first nodes had all started
+ * @param calmAt when the last job had been offered and the last fault had ended
+ */
+public record Evidence(
+        List<Offer> offers,
+        List<Trace> runs,
+        List<Fault> faults,
+        List<Effect> effects,
+        List<Entry> history,
+        List<Leftover> leftovers,
+        long readyAt,
+        long calmAt) {
+    /** A call to enqueue. */
+    public record Offer(String name, Kind kind, @Nullable String key, long dueAt, long answeredAt, Answer answer) {}
+
+    /** What the caller of enqueue was told. */
+    public enum Answer {
+        ACCEPTED,
+        KEY_TAKEN,
+        /** The call failed, so the job may or may not be stored. */
+        UNKNOWN
+    }
+
+    /** A row that a transactional handler committed. */
+    public record Effect(String name, long token) {}
+
+    /** A row of the engine's history. */
+    public record Entry(long jobId, String result, @Nullable String node) {}
+
+    /** A job that was still stored at the end. */
+    public record Leftover(long jobId, Kind kind, @Nullable String name, boolean failed, long dueAt) {
+        /** Whether it should have ended by now. */
+        public boolean isOverdue(long calmAt) {
+            return !failed && (!kind.isSchedule() || dueAt <= calmAt);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.tockwork.checker;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a handler recorded of one run.
+ *
+ * @param name identifies the piece of work, whichever job carries it
+ * @param scheduledAt 0 unless it is a firing
+ * @param held whether it waited for the driver, so that a fault would find it in progress
+ * @param endedAt 0 while it is {@link End#UNFINISHED}
+ */
+public record Trace(
+        String node,
+        Kind kind,
+        String name,
+        long jobId,
+        long token,
+        int attempt,
+        @Nullable String exclusion,
+        long scheduledAt,
+        boolean held,
+        long startedAt,
+        long endedAt,
+        End end) {
+    /** How the handler left. */
+    public enum End {
+        UNFINISHED,
+        DONE,
+        /** It threw because its kind does. */
+        FAILED,
+        INTERRUPTED,
+        /** Its transaction's connection failed. */
+        BROKEN
+    }
+
+    public Trace ended(long at, End how) {
+        return new Trace(node, kind, name, jobId, token, attempt, exclusion, scheduledAt, held, startedAt, at, how);
+    }
+
+    /** The name of the job that a transactional run enqueues, which tells the runs of one parent apart. */
+    public String childName() {
+        return name + "/child-of-token-" + token;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.tockwork.checker;
+
+/** A broken promise, with the evidence. */
+public record Violation(Promise promise, String detail) {
+    /** The five promises. */
+    public enum Promise {
+        NEVER_LOST_OR_EARLY,
+        ONE_OWNER,
+        EFFECTS_EXACTLY_ONCE,
+        ONE_JOB_PER_FIRING,
+        NOTHING_STUCK
+    }
+}
