@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,7 +44,7 @@ final class BatchWriter<T> {
     private final List<T> deferred = new ArrayList<>();
     private final Alarm undefer;
     private int deferrals;
-    private long lastDeferralNanos;
+    private Set<T> lastUndeferred = Set.of();
     private int failures;
     private boolean busy;
 
@@ -52,6 +53,7 @@ final class BatchWriter<T> {
         this.activity = activity;
         this.writing = writing;
         undefer = new Alarm(node.platform, () -> {
+            lastUndeferred = Set.copyOf(deferred);
             queue.addAll(deferred);
             deferred.clear();
             flush();
@@ -103,9 +105,9 @@ final class BatchWriter<T> {
         if (items.isEmpty()) {
             return;
         }
-        boolean again = node.nanos() - lastDeferralNanos < 2 * LAST_DEFERRAL_NANOS;
+        // Only a lock that lasts is backed off from. A busy schedule's many short ones must not add up.
+        boolean again = lastUndeferred.containsAll(items);
         deferrals = again ? Math.min(deferrals + 1, Integer.SIZE) : 0;
-        lastDeferralNanos = node.nanos();
         deferred.addAll(items);
         undefer.within(Backoff.delay(FIRST_DEFERRAL_NANOS, LAST_DEFERRAL_NANOS, deferrals, 0));
     }
