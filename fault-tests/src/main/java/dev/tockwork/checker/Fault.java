@@ -8,8 +8,11 @@ import org.jspecify.annotations.Nullable;
  * @param node null if it struck the whole cluster
  */
 public record Fault(Type type, @Nullable String node, long from, long to) {
-    /** A run is exposed for a moment before its handler is called, and after, until its outcome is stored. */
-    private static final long EXPOSURE = 2_000_000;
+    /** A run is exposed until its outcome is stored, which can wait 4 s for a row that a frozen peer has locked. */
+    private static final long EXPOSURE = 5_000_000;
+
+    /** A node may have been struck just as it was calling a handler, which then starts once the fault is over. */
+    private static final long RESUMING = 2_000_000;
 
     /** What was done. */
     public enum Type {
@@ -39,7 +42,7 @@ public record Fault(Type type, @Nullable String node, long from, long to) {
     /** Whether this fault is a fair reason for the run not to count. */
     boolean voids(Trace run) {
         boolean exposed = struck(run.node())
-                && run.startedAt() <= to + EXPOSURE
+                && run.startedAt() <= to + RESUMING
                 && (run.end() == Trace.End.UNFINISHED || run.endedAt() >= from - EXPOSURE);
         return switch (type) {
             case KILL, FREEZE, PARTITION, DATABASE_CRASH -> exposed;
