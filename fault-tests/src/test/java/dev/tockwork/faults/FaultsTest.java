@@ -50,7 +50,6 @@ class FaultsTest {
     @Test
     void theCheckerCatchesAnEngineWithoutItsOwnershipCheck() throws Exception {
         try (Cluster cluster = new Cluster("no-ownership-check", Engine.WITHOUT_OWNERSHIP_CHECK)) {
-            cluster.nodes().forEach(node -> node.jvm().awaitLine(NoOwnershipCheck.REMOVED));
             new Driver(cluster).freeze();
 
             assertThat(Checker.check(cluster.finish()))

@@ -15,6 +15,7 @@ import dev.tockwork.checker.Kind;
 import dev.tockwork.checker.Trace;
 import dev.tockwork.checker.Trace.End;
 import dev.tockwork.jdbc.JdbcStore;
+import dev.tockwork.spi.Store;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
@@ -24,7 +25,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import javax.sql.DataSource;
 
 /** The application that each child JVM runs. It takes {@link Gate} commands on standard input. */
 final class NodeMain {
@@ -50,10 +50,10 @@ final class NodeMain {
     /** Takes the node's name, the journals' directory, a JDBC URL and an {@link Engine}. */
     public static void main(String[] args) {
         NodeMain main = new NodeMain(args[0], Path.of(args[1]));
-        HikariDataSource pool =
-                Engine.valueOf(args[3]) == Engine.INTACT ? new HikariDataSource() : new NoOwnershipCheck();
+        HikariDataSource pool = new HikariDataSource();
         pool.setJdbcUrl(args[2]);
-        Tockwork tockwork = main.build(pool);
+        Store<Connection> store = JdbcStore.of(pool);
+        Tockwork tockwork = main.build(Engine.valueOf(args[3]) == Engine.INTACT ? store : NoOwnershipCheck.in(store));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             System.out.println(CLOSING);
             tockwork.close();
@@ -63,8 +63,8 @@ final class NodeMain {
         new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(main.gate::obey);
     }
 
-    private Tockwork build(DataSource pool) {
-        Tockwork.Builder<Connection> builder = Tockwork.builder(JdbcStore.of(pool))
+    private Tockwork build(Store<Connection> store) {
+        Tockwork.Builder<Connection> builder = Tockwork.builder(store)
                 .nodeName(node)
                 .shutdownGrace(Duration.ofSeconds(5))
                 .schedule(fixedRate(Kind.RATE_QUEUED).overlap(Overlap.QUEUE))
