@@ -26,9 +26,7 @@ import dev.tockwork.suite.fixture.Recorder;
 import dev.tockwork.suite.fixture.StoreTest;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.Order;
 
-@Order(1) // Waits long on real time, so it starts early.
 class ExclusionTest {
     @StoreTest(bothStyles = true)
     void jobsOfAnyTypeThatShareAnExclusionRunOneAtATimeAcrossNodes(Cluster cluster) {
@@ -147,6 +145,9 @@ class ExclusionTest {
         leaving.close();
 
         held.gate().open();
+        cluster.awaitFinished(held.holder());
+        // Nodes look for stranded waiters every 30 s, and a new one does so at once.
+        cluster.node().start();
 
         assertThat(cluster.awaitFinished(held.waiter())).containsExactly(DONE);
     }

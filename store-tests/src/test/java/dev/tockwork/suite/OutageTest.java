@@ -30,9 +30,7 @@ import dev.tockwork.suite.fixture.StoreTest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Future;
-import org.junit.jupiter.api.Order;
 
-@Order(1) // Waits long on real time, so it starts early.
 class OutageTest {
     @StoreTest(bothStyles = true)
     void nodeRidesOutAnOutageAndWritesTheOutcomesThatItKept(Cluster cluster) {
