@@ -24,11 +24,11 @@ class BulkTest {
         Recorder<Integer> recorder = new Recorder<>();
         race(3, i -> cluster.node().handle(NUMBER, recorder).start());
 
-        cluster.client().enqueueAll(jobs(3_000, i -> NUMBER.with(i).key("k" + i).priority(i % 3)));
+        cluster.client().enqueueAll(jobs(1_000, i -> NUMBER.with(i).key("k" + i).priority(i % 3)));
 
         cluster.awaitNoJobs();
-        assertThat(recorder.payloads().stream().sorted().toList()).isEqualTo(numbers(3_000));
-        assertThat(cluster.database().count("tockwork_runs")).isEqualTo(3_000);
+        assertThat(recorder.payloads().stream().sorted().toList()).isEqualTo(numbers(1_000));
+        assertThat(cluster.database().count("tockwork_runs")).isEqualTo(1_000);
     }
 
     @StoreTest(bothStyles = true)

@@ -108,11 +108,12 @@ class HistoryTest {
     }
 
     private static void fillHistory(Cluster cluster, int entries) {
-        cluster.client().enqueueAll(jobs(entries, NUMBER::with));
-        Node node = cluster.node().handle(NUMBER, succeeding()).start();
-        eventually(() -> assertThat(cluster.database().count("tockwork_jobs WHERE type = 'number'"))
-                .isZero());
-        node.close();
+        cluster.node().build();
+        cluster.database().execute("""
+                WITH RECURSIVE counter (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter WHERE n < %d)
+                INSERT INTO tockwork_runs (job_id, type, attempt, result, due_at, ended_at)
+                SELECT -n, 'number', 1, 'done', 0, %d FROM counter
+                """.formatted(entries, System.currentTimeMillis() * 1_000));
     }
 
     private static void age(Cluster cluster, Duration by) {

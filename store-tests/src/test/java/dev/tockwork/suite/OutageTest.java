@@ -38,7 +38,9 @@ class OutageTest {
         Gate slow = cluster.gate();
         Node node = cluster.node()
                 .unreliable()
-                .handle(NUMBER.retry(Retry.none()), (n, run) -> (n == 1 ? finishing : slow).pass())
+                .handle(
+                        NUMBER.retry(Retry.none()),
+                        (n, run) -> n == 1 ? finishing.passIgnoringInterrupts() : slow.pass())
                 .start();
         long finished = cluster.enqueue(NUMBER.with(1));
         long interrupted = cluster.enqueue(NUMBER.with(2));

@@ -123,8 +123,7 @@ class SchemaTest {
     @StoreTest(on = POSTGRES)
     void roleWithNoDdlRightsWorksOnTablesMadeForIt(Cluster cluster) {
         // Roles belong to the server, which other tests share.
-        String role =
-                "app_" + cluster.database().column("SELECT current_database()").get(0);
+        String role = "app_" + cluster.database().name();
         cluster.database().execute("CREATE ROLE " + role + " LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC");
         assertThatThrownBy(cluster.node().role(role)::build).hasMessageContaining("permission denied");
 
