@@ -11,7 +11,7 @@
   <artifactId>tockwork-micrometer</artifactId>
   <description>Metrics and tracing through Micrometer.</description>
 
-  <!-- Those of Spring Boot 3.5. CI also runs the tests on Boot 4's. -->
+  <!-- Those of Spring Boot 3.5. For Boot 4.2's, pass -Dmicrometer.version=1.18.0 -Dmicrometer-tracing.version=1.8.0. -->
   <properties>
     <micrometer.version>1.15.12</micrometer.version>
     <micrometer-tracing.version>1.5.12</micrometer-tracing.version>
