@@ -155,6 +155,15 @@ class TimeTest {
     }
 
     @Test
+    void closingAnIdleNodeTakesNoTime(TockworkTestKit kit) {
+        for (int i = 0; i < 30; i++) {
+            kit.start().close();
+        }
+
+        assertThat(kit.clock().instant()).isEqualTo(START);
+    }
+
+    @Test
     void twoNodesRunEachFiringOnce(TockworkTestKit kit) {
         for (int i = 0; i < 2; i++) {
             kit.start(node -> node.handle(TICK, (none, run) -> Outcome.done())

@@ -107,13 +107,15 @@ public final class Node {
 
     /** Never fails, and ends in bounded time even without a database. */
     public CompletableFuture<Void> stop() {
-        node.execute(this::drain);
-        return drained.thenComposeAsync(this::leave, node.platform.loop())
+        CompletableFuture<Void> stopped = drained.thenComposeAsync(this::leave, node.platform.loop())
                 .thenCompose(done -> Stages.quietly(node.store.close()))
                 .thenRun(() -> {
                     node.platform.close();
                     LOG.info("Node {} stopped", node.settings.name());
                 });
+        // Last, so that no step waits for this thread while a virtual clock runs on.
+        node.execute(this::drain);
+        return stopped;
     }
 
     private void drain() {
