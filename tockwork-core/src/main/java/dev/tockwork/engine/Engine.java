@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An instance: a client from the start, and a node once started. */
 final class Engine<C> extends BlockingClient implements Tockwork {
@@ -25,6 +27,8 @@ final class Engine<C> extends BlockingClient implements Tockwork {
             Map<String, Binding<?, C>> bindings,
             Declarations declarations,
             Supplier<Platform> platform) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
     private final Hub hub;
     private final Database<C> database;
@@ -94,6 +98,7 @@ final class Engine<C> extends BlockingClient implements Tockwork {
         if (node != null) {
             Stages.await(node.stop());
             hub.node = null;
+            LOG.info("Node {} stopped", blueprint.settings.name());
         }
     }
 }

@@ -64,7 +64,7 @@ public abstract class SqlStore<C, S extends SqlStore<C, S>> implements Store<C> 
             Transactions<C> transactions = new Transactions<>(driver, statements);
             return new Migration(statements, migrate)
                     .run(transactions)
-                    .thenApply(done -> new SqlDatabase<>(driver, statements, transactions));
+                    .thenApplyAsync(done -> new SqlDatabase<>(driver, statements, transactions), driver.executor());
         });
         return opened.whenComplete((database, failure) -> {
             if (failure != null) {
@@ -79,7 +79,9 @@ public abstract class SqlStore<C, S extends SqlStore<C, S>> implements Store<C> 
             return driver.connect()
                     .thenCompose(link -> Stages.always(
                             Stages.attempt(() -> Stages.of(link.product())), failure -> link.close(false)))
-                    .thenApply(product -> new Statements(Dialect.of(product), options, driver::marker));
+                    // This reads files, which an event loop must not.
+                    .thenApplyAsync(
+                            product -> new Statements(Dialect.of(product), options, driver::marker), driver.executor());
         });
     }
 }

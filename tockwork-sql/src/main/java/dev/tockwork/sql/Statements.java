@@ -42,6 +42,7 @@ final class Statements {
     final SqlOptions options;
     private final IntFunction<String> marker;
     private final Map<String, Source> sources = new HashMap<>();
+    private final List<String> migrations;
     private final Map<Variant, Statement> rendered = new ConcurrentHashMap<>();
 
     Statements(Dialect dialect, SqlOptions options, IntFunction<String> marker) {
@@ -51,6 +52,9 @@ final class Statements {
         this.dialect = dialect;
         this.options = options;
         this.marker = marker;
+        migrations = IntStream.rangeClosed(1, SCHEMA_VERSION)
+                .mapToObj(version -> resource(dialect.folder() + "/V" + version + "__tockwork.sql"))
+                .toList();
         for (String file : List.of("portable.sql", dialect.folder() + ".sql")) {
             Matcher entry = ENTRY.matcher(resource(file));
             while (entry.find()) {
@@ -80,9 +84,7 @@ final class Statements {
 
     /** The DDL that follows this version of the schema. */
     String migrations(int after) {
-        return IntStream.rangeClosed(after + 1, SCHEMA_VERSION)
-                .mapToObj(version -> named(resource(dialect.folder() + "/V" + version + "__tockwork.sql")))
-                .collect(Collectors.joining("\n"));
+        return migrations.stream().skip(after).map(this::named).collect(Collectors.joining("\n"));
     }
 
     private Statement render(String name, Lock lock) {

@@ -109,10 +109,7 @@ public final class Node {
     public CompletableFuture<Void> stop() {
         CompletableFuture<Void> stopped = drained.thenComposeAsync(this::leave, node.platform.loop())
                 .thenCompose(done -> Stages.quietly(node.store.close()))
-                .thenRun(() -> {
-                    node.platform.close();
-                    LOG.info("Node {} stopped", node.settings.name());
-                });
+                .thenRun(node.platform::close);
         // Last, so that no step waits for this thread while a virtual clock runs on.
         node.execute(this::drain);
         return stopped;

@@ -16,6 +16,8 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 
 /** Calls a job's handler, on a worker. */
@@ -26,12 +28,24 @@ final class Runner<C> {
     private final Database<C> database;
     private final Map<String, Binding<?, C>> bindings;
     private final ConnectionGate gate;
+    private final Executor workers;
+    /** Endings log, call listeners and take locks, none of which may happen on an event loop. */
+    private final Executor endings;
 
     Runner(Context node, Database<C> database, Map<String, Binding<?, C>> bindings, ConnectionGate gate) {
         this.node = node;
         this.database = database;
         this.bindings = bindings;
         this.gate = gate;
+        workers = task -> {
+            try {
+                node.platform.workers().execute(task);
+            } catch (RejectedExecutionException stopped) {
+                // A connection that arrives after the node has stopped must still go back.
+                task.run();
+            }
+        };
+        endings = new SerialExecutor(workers);
     }
 
     /** The future never fails. For a blocking handler it is complete on return. */
@@ -51,8 +65,8 @@ final class Runner<C> {
             return Stages.of(ending(attempt, Outcome.giveUp("The payload cannot be read: " + ErrorText.of(e))));
         }
         if (binding instanceof Binding.Transactional<T, C> transactional) {
-            return inTransaction(
-                    attempt, (run, connection) -> transactional.handler().handle(payload, run, connection));
+            return awayFromItsThread(inTransaction(
+                    attempt, (run, connection) -> transactional.handler().handle(payload, run, connection)));
         }
         Handler.Async<T> handler = ((Binding.Plain<T, C>) binding).handler();
         Run run = new RunView(attempt, node.services, null);
@@ -68,8 +82,8 @@ final class Runner<C> {
                             "An interceptor returned null")
                     .toCompletableFuture();
 
-            return outcome.thenApply(
-                    value -> ending(attempt, Objects.requireNonNull(value, "The handler returned null")));
+            return awayFromItsThread(outcome)
+                    .thenApply(value -> ending(attempt, Objects.requireNonNull(value, "The handler returned null")));
         });
     }
 
@@ -96,6 +110,9 @@ final class Runner<C> {
                 return Stages.of(Ending.handedBack(NO_CONNECTION_DELAY));
             }
             HandlerTransaction<C> transaction = opening.join();
+            if (attempt.stopReason() != null) {
+                return transaction.rollback().thenApply(done -> Ending.handedBack(NO_CONNECTION_DELAY));
+            }
             // An interrupt does not reach a handler that waits for the database, and its locks must go at once.
             attempt.onStop(transaction::abort);
             Run run = new RunView(attempt, node.services, transaction.transaction());
@@ -126,9 +143,12 @@ final class Runner<C> {
 
     /** Stays on this worker if it can, so that a blocking handler's whole transaction has one thread. */
     private CompletableFuture<Ending> onWorker(CompletableFuture<?> before, Supplier<CompletableFuture<Ending>> next) {
-        return before.isDone()
-                ? next.get()
-                : Stages.quietly(before).thenComposeAsync(done -> next.get(), node.platform.workers());
+        return before.isDone() ? next.get() : Stages.quietly(before).thenComposeAsync(done -> next.get(), workers);
+    }
+
+    /** Frees the thread that completes a stage. One worker serves them all, however many complete at once. */
+    private <T> CompletableFuture<T> awayFromItsThread(CompletableFuture<T> stage) {
+        return stage.isDone() ? stage : Stages.quietly(stage).thenComposeAsync(done -> stage, endings);
     }
 
     private Ending ending(Attempt attempt, Outcome outcome) {
