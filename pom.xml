@@ -36,6 +36,10 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- The server that the tests start. CI also runs them on 18.1.0. -->
     <postgres.binaries>14.22.0</postgres.binaries>
+    <!-- Spring Boot 4.2's. They are not managed here, where they would override those of any other Boot. -->
+    <reactor-bom.version>2026.0.0</reactor-bom.version>
+    <r2dbc-postgresql.version>1.1.3.RELEASE</r2dbc-postgresql.version>
+    <r2dbc-pool.version>1.0.2.RELEASE</r2dbc-pool.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 

@@ -82,6 +82,12 @@ public final class Postgres implements AutoCloseable {
         return url(name);
     }
 
+    /** The R2DBC form of a JDBC URL that ends in {@code ?user=...}, or in that and {@code &password=...}. */
+    public static String r2dbcUrl(String jdbcUrl) {
+        return jdbcUrl.replace("&password=", ":")
+                .replaceFirst("^jdbc:(\\w+://)([^?]*)\\?user=([^&]*)$", "r2dbc:$1$3@$2");
+    }
+
     /** The loopback port, which stays the same across restarts. */
     public int port() {
         return port;

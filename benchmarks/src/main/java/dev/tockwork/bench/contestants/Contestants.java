@@ -1,17 +1,22 @@
 package dev.tockwork.bench.contestants;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The schedulers by name. To add one, name it here; a flavour of Tockwork goes in {@link #OURS}. */
 public final class Contestants {
     public static final String TOCKWORK = "tockwork";
+    public static final String R2DBC = "tockwork-r2dbc";
     public static final String DB_SCHEDULER = "db-scheduler";
     public static final String QUARTZ = "quartz";
     public static final String JOBRUNR = "jobrunr";
 
-    /** Those that are held against the targets. All others are peers. */
+    /** Those that are held against the targets. All others but the {@link #VARIANTS} are peers. */
     public static final List<String> OURS = List.of(TOCKWORK);
+
+    /** Flavours that only drain, each with the share of {@link #TOCKWORK}'s rate that it should reach. */
+    public static final Map<String, Double> VARIANTS = Map.of(R2DBC, 0.7);
 
     private Contestants() {}
 
@@ -22,6 +27,7 @@ public final class Contestants {
     public static Contestant open(String name, Setup setup) throws Exception {
         return switch (name) {
             case TOCKWORK -> new TockworkContestant(setup);
+            case R2DBC -> new R2dbcContestant(setup);
             case DB_SCHEDULER -> new DbSchedulerContestant(setup);
             case QUARTZ -> new QuartzContestant(setup);
             case JOBRUNR -> new JobRunrContestant(setup);

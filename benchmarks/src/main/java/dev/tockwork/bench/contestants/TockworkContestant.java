@@ -8,30 +8,43 @@ import dev.tockwork.Outcome;
 import dev.tockwork.Schedule;
 import dev.tockwork.Tockwork;
 import dev.tockwork.jdbc.JdbcStore;
+import dev.tockwork.spi.Store;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Tockwork over JDBC with blocking handlers, on its default settings, which keep history. */
-final class TockworkContestant implements Contestant.Recurring {
+class TockworkContestant implements Contestant.Recurring {
     private final Setup setup;
-    private final HikariDataSource pool;
+    private final Runnable closePool;
     private final List<JobType<Payload>> types;
     private final Tockwork tockwork;
 
     TockworkContestant(Setup setup) {
+        this(setup, setup.newPool());
+    }
+
+    private TockworkContestant(Setup setup, HikariDataSource pool) {
+        this(
+                setup,
+                JdbcStore.of(pool),
+                pool::close,
+                (builder, type) -> builder.handle(type, (payload, run) -> {
+                    setup.handler().accept(payload);
+                    return Outcome.done();
+                }));
+    }
+
+    TockworkContestant(
+            Setup setup, Store<?> store, Runnable closePool, BiConsumer<Tockwork.Builder<?>, JobType<Payload>> handle) {
         this.setup = setup;
-        pool = setup.newPool();
+        this.closePool = closePool;
         types = setup.mapTypes(name -> JobType.of(name, Payload.class));
-        var builder = Tockwork.builder(JdbcStore.of(pool));
-        for (JobType<Payload> type : types) {
-            builder = builder.handle(type, (payload, run) -> {
-                setup.handler().accept(payload);
-                return Outcome.done();
-            });
-        }
+        Tockwork.Builder<?> builder = Tockwork.builder(store);
+        types.forEach(type -> handle.accept(builder, type));
         tockwork = builder.build();
     }
 
@@ -73,7 +86,7 @@ final class TockworkContestant implements Contestant.Recurring {
     @Override
     public void close() {
         tockwork.close();
-        pool.close();
+        closePool.run();
     }
 
     private Job<Payload> job(Payload payload) {

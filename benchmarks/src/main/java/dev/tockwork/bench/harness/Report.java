@@ -54,8 +54,27 @@ public final class Report {
         StringBuilder text = new StringBuilder(line(header)).append(line(Collections.nCopies(header.size(), "---")));
         rows.values().forEach(row -> text.append(line(cells(row))));
         text.append("\nA cell is the median (lowest to highest) of its rounds; one without a range ran once.\n\n");
+        rows.values().forEach(this::noteVariants);
         notes.forEach(note -> text.append("- ").append(note).append('\n'));
         return text.toString();
+    }
+
+    private void noteVariants(Row row) {
+        for (String name : row.values().keySet()) {
+            Double target = Contestants.VARIANTS.get(name);
+            if (target != null && row.values().containsKey(Contestants.TOCKWORK)) {
+                double share =
+                        row.of(name).median() / row.of(Contestants.TOCKWORK).median();
+                note("%s: %s reached %s%% of %s. Target: at least %s%%. Met: %s"
+                        .formatted(
+                                row.scenario(),
+                                name,
+                                format(100 * share),
+                                Contestants.TOCKWORK,
+                                format(100 * target),
+                                share >= target ? "yes" : "**no**"));
+            }
+        }
     }
 
     private List<String> cells(Row row) {
@@ -89,7 +108,8 @@ public final class Report {
                 ? rows.getOrDefault(List.of(row.scenario(), relative.baselineLabel()), row)
                 : row;
         DoubleStream peers = baseline.values().keySet().stream()
-                .filter(scheduler -> !Contestants.OURS.contains(scheduler))
+                .filter(scheduler ->
+                        !Contestants.OURS.contains(scheduler) && !Contestants.VARIANTS.containsKey(scheduler))
                 .mapToDouble(peer -> baseline.of(peer).median());
         OptionalDouble best = row.metric().higherIsBetter() ? peers.max() : peers.min();
         return best.stream()
