@@ -15,6 +15,7 @@
     <!-- The oldest supported, which are Spring Boot 3.5's. The store suite runs on those of Boot 4. -->
     <reactor-bom.version>2024.0.18</reactor-bom.version>
     <r2dbc-postgresql.version>1.0.9.RELEASE</r2dbc-postgresql.version>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>
@@ -69,7 +70,7 @@
     <dependency>
       <groupId>io.r2dbc</groupId>
       <artifactId>r2dbc-pool</artifactId>
-      <version>1.0.2.RELEASE</version>
+      <version>${r2dbc-pool.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -95,4 +96,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- For the tests, which run on the class path too. -->
+          <useModulePath>false</useModulePath>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -9,6 +9,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /**
  * One client call in a caller's transaction.
@@ -24,9 +25,12 @@ final class JoinedCall implements Session {
                     + " SET LOCAL plan_cache_mode = force_custom_plan";
 
     private static final String PLAN_AS_BEFORE =
-            "SELECT set_config('plan_cache_mode', current_setting('tockwork.plan_cache_mode'), true)";
+            "SET LOCAL plan_cache_mode TO DEFAULT; SELECT set_config('plan_cache_mode', before, true)"
+                    + " FROM current_setting('tockwork.plan_cache_mode') before WHERE before <> current_setting('plan_cache_mode')";
     private static final String FAIL_TRANSACTION =
             "DO $$ BEGIN RAISE query_canceled USING MESSAGE = 'A Tockwork call was cancelled while it was writing'; END $$";
+
+    private static final Pattern WRITES = Pattern.compile("INSERT|DELETE|(?<!FOR )UPDATE");
 
     private final R2dbcSession session;
     private boolean replanning;
@@ -73,7 +77,7 @@ final class JoinedCall implements Session {
         if (session.connection().isAutoCommit()) {
             throw new IllegalArgumentException("The connection is in no transaction: its autocommit is on");
         }
-        wrote |= !sql.startsWith("SELECT");
+        wrote = wrote || WRITES.matcher(sql).find();
         return statement.get();
     }
 

@@ -1,5 +1,6 @@
 package dev.tockwork.r2dbc;
 
+import dev.tockwork.AsyncClient;
 import dev.tockwork.Change;
 import dev.tockwork.Client;
 import dev.tockwork.Enqueued;
@@ -7,6 +8,7 @@ import dev.tockwork.Job;
 import dev.tockwork.JobInfo;
 import dev.tockwork.JobType;
 import dev.tockwork.RunInfo;
+import dev.tockwork.Statistics;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -84,6 +86,10 @@ public final class ReactiveClient {
 
     public Mono<List<RunInfo>> history(long id) {
         return calls.mono(client -> client.history(id));
+    }
+
+    public Mono<Statistics> statistics() {
+        return calls.mono(AsyncClient::statistics);
     }
 
     public ReactiveSchedules schedules() {

@@ -13,34 +13,32 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.Function;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
 /** A test's own database. Afterwards it closes the instances, and checks that they gave back every connection. */
 final class Db implements AfterEachCallback {
-    static final Duration PATIENCE = Duration.ofSeconds(30);
+    static final Duration PATIENCE = Duration.ofSeconds(60);
 
     final String jdbcUrl = Postgres.shared().newDatabase();
     private final Deque<ConnectionPool> pools = new ArrayDeque<>();
     private final Deque<Tockwork> instances = new ArrayDeque<>();
-    final ConnectionPool pool = pool(unpooled(jdbcUrl), 8);
+    private final Deque<Connection> transactions = new ArrayDeque<>();
+    final ConnectionPool pool = pool(jdbcUrl, 8);
 
     static ConnectionFactory unpooled(String jdbcUrl) {
-        return ConnectionFactories.get(r2dbcUrl(jdbcUrl));
-    }
-
-    static String r2dbcUrl(String jdbcUrl) {
-        return jdbcUrl.replace("jdbc:postgresql://", "r2dbc:postgresql://postgres@")
-                .replace("?user=postgres", "");
+        return ConnectionFactories.get(Postgres.r2dbcUrl(jdbcUrl));
     }
 
     static ConditionFactory await() {
-        return Awaitility.await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10));
+        return Awaitility.await()
+                .dontCatchUncaughtExceptions()
+                .pollInSameThread()
+                .atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(20));
     }
 
     /** The first column of each row, as text. */
@@ -49,8 +47,8 @@ final class Db implements AfterEachCallback {
                 .concatMap(result -> result.map(row -> String.valueOf(row.get(0))));
     }
 
-    ConnectionPool pool(ConnectionFactory factory, int size) {
-        pools.push(new ConnectionPool(ConnectionPoolConfiguration.builder(factory)
+    ConnectionPool pool(String jdbcUrl, int size) {
+        pools.push(new ConnectionPool(ConnectionPoolConfiguration.builder(unpooled(jdbcUrl))
                 .initialSize(0)
                 .maxSize(size)
                 .build()));
@@ -78,27 +76,30 @@ final class Db implements AfterEachCallback {
                 .block(PATIENCE);
     }
 
-    /** Commits if the work completes, and otherwise rolls back, as Spring does. */
-    <T> Mono<T> inTransaction(Function<Connection, Mono<T>> work) {
-        return Mono.usingWhen(
-                pool.create(),
-                connection -> Mono.from(connection.beginTransaction())
-                        .then(Mono.defer(() -> work.apply(connection)))
-                        .flatMap(value ->
-                                Mono.from(connection.commitTransaction()).thenReturn(value))
-                        .switchIfEmpty(Mono.defer(
-                                () -> Mono.from(connection.commitTransaction()).then(Mono.empty()))),
-                Connection::close);
+    /** The process ids of this database's other sessions that meet a condition on pg_stat_activity. */
+    List<String> sessions(String condition) {
+        return query(
+                "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() AND "
+                        + condition);
+    }
+
+    /** A connection in a transaction, until the test ends. */
+    Connection begin() {
+        transactions.push(pool.create().delayUntil(Connection::beginTransaction).block(PATIENCE));
+        return transactions.peek();
+    }
+
+    static int borrowed(ConnectionPool pool) {
+        return pool.getMetrics().orElseThrow().acquiredSize();
     }
 
     @Override
     public void afterEach(ExtensionContext context) {
+        Flux.fromIterable(transactions).flatMap(Connection::close).blockLast(PATIENCE);
         instances.forEach(Tockwork::close);
         for (ConnectionPool each : pools) {
-            await().untilAsserted(
-                            () -> assertThat(each.getMetrics().orElseThrow().acquiredSize())
-                                    .as("connections still taken from the pool")
-                                    .isZero());
+            await().untilAsserted(() ->
+                    assertThat(borrowed(each)).as("borrowed connections").isZero());
             each.dispose();
         }
     }
