@@ -26,6 +26,7 @@ final class R2dbcLink implements Link<Connection> {
     private static final Pattern VERSION = Pattern.compile("(\\d+)(?:\\.(\\d+))?");
     private static final Duration DEFAULT_LIMIT = Duration.ofMinutes(2);
     private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(2);
+    private static final int LARGE_CHARS = 1 << 20;
 
     private record Listening(String channel, Disposable subscription) {}
 
@@ -100,6 +101,11 @@ final class R2dbcLink implements Link<Connection> {
     public <R> CompletableFuture<List<R>> runAlone(
             @Nullable String isolation, String opening, String sql, Object[] arguments, Function<Row, R> reader) {
         return call(() -> {
+            if (characters(arguments) > LARGE_CHARS) {
+                // The server's bound on idle transactions would count the time that encoding takes. The driver sends
+                // nothing behind this statement until its answer, which this thread reads only after encoding.
+                session.query("SELECT $1", new Object[] {true}, row -> true);
+            }
             CompletableFuture<Void> begun =
                     session.script("BEGIN; " + (isolation == null ? "" : isolation + "; ") + opening);
             CompletableFuture<List<R>> rows = session.query(sql, arguments, reader);
@@ -109,6 +115,16 @@ final class R2dbcLink implements Link<Connection> {
                     .thenCompose(done -> rows)
                     .thenCombine(committed, (read, done) -> read);
         });
+    }
+
+    private static long characters(Object[] values) {
+        long sum = 0;
+        for (Object value : values) {
+            sum += value instanceof Object[] array
+                    ? characters(array)
+                    : value instanceof String text ? text.length() : 0;
+        }
+        return sum;
     }
 
     @Override
