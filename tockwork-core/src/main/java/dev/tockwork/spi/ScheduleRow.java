@@ -7,7 +7,7 @@ public final class ScheduleRow {
     public final String name;
     public @Nullable String group;
     public String definition = "";
-    /** Null when it was not read, and then an update leaves it alone. */
+    /** Null when it was not read, and then an update leaves both it and the definition alone. */
     public @Nullable String payload;
     /** The names of the definition's calendars, as a JSON array. */
     public @Nullable String calendars;

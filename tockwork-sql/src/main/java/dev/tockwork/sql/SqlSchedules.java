@@ -12,7 +12,7 @@ record SqlSchedules(SqlTables sql) implements ScheduleTable {
     private static final Columns<ScheduleRow> CHANGED = new Columns<ScheduleRow>()
             .text("name", row -> row.name)
             .text("group_name", row -> row.group)
-            .text("definition", row -> row.definition)
+            .text("definition", row -> row.payload == null ? null : row.definition)
             .text("payload", row -> row.payload)
             .text("calendars", row -> row.calendars)
             .number("revision", row -> row.revision)

@@ -134,7 +134,8 @@ SELECT {schedule.columns} FROM tockwork_schedules WHERE name = :name {lock}
 
 -- name: schedule.update
 UPDATE tockwork_schedules
-SET group_name = :group_name, definition = :definition, payload = coalesce(:payload, payload),
+SET group_name = :group_name, definition = coalesce(:definition, definition),
+    payload = coalesce(:payload, payload),
     calendars = :calendars, revision = :revision, created_at = :created_at, starts_at = :starts_at, paused = :paused,
     orphaned = :orphaned, deleted = :deleted, takes_turns = :takes_turns, declared = :declared,
     formerly_declared = :formerly_declared, job_id = :job_id, next_at = :next_at, decided_through = :decided_through,

@@ -49,9 +49,11 @@ INSERT INTO tockwork_jobs
 SELECT type, key, priority, coalesce(due_at, (SELECT :now) + delay),
        coalesce(payload, (SELECT s.payload FROM tockwork_schedules s WHERE s.name = r.schedule)),
        context, exclusion, schedule, firing, expires_at, (SELECT :now)
-FROM unnest(:type::text[], :key::text[], :priority::bigint[], :due_at::bigint[], :delay::bigint[], :payload::text[],
-            :context::text[], :exclusion::text[], :schedule::text[], :firing::text[], :expires_at::bigint[])
-     AS r (type, key, priority, due_at, delay, payload, context, exclusion, schedule, firing, expires_at)
+FROM (SELECT unnest(:type::text[]) AS type, unnest(:key::text[]) AS key, unnest(:priority::bigint[]) AS priority,
+             unnest(:due_at::bigint[]) AS due_at, unnest(:delay::bigint[]) AS delay,
+             unnest(:payload::text[]) AS payload, unnest(:context::text[]) AS context,
+             unnest(:exclusion::text[]) AS exclusion, unnest(:schedule::text[]) AS schedule,
+             unnest(:firing::text[]) AS firing, unnest(:expires_at::bigint[]) AS expires_at) r
 ON CONFLICT (type, key) WHERE key IS NOT NULL AND state <> 'failed' DO NOTHING
 RETURNING id, type, key, due_at
 
@@ -72,12 +74,14 @@ SET state = r.state, priority = r.priority, due_at = r.due_at, payload = coalesc
     exclusion = r.exclusion, holds_exclusion = r.holds_exclusion, owner = r.owner, failures = r.failures,
     error = r.error, suspicion = r.suspicion, cancelled = r.cancelled, follow_up = r.follow_up, schedule = r.schedule,
     firing = r.firing, expires_at = r.expires_at, context = r.context
-FROM unnest(:id::bigint[], :state::text[], :priority::bigint[], :due_at::bigint[], :payload::text[],
-            :exclusion::text[], :holds_exclusion::boolean[], :owner::bigint[], :failures::bigint[], :error::text[],
-            :suspicion::text[], :cancelled::boolean[], :follow_up::text[], :schedule::text[], :firing::text[],
-            :expires_at::bigint[], :context::text[])
-     AS r (id, state, priority, due_at, payload, exclusion, holds_exclusion, owner, failures, error, suspicion,
-           cancelled, follow_up, schedule, firing, expires_at, context)
+FROM (SELECT unnest(:id::bigint[]) AS id, unnest(:state::text[]) AS state, unnest(:priority::bigint[]) AS priority,
+             unnest(:due_at::bigint[]) AS due_at, unnest(:payload::text[]) AS payload,
+             unnest(:exclusion::text[]) AS exclusion, unnest(:holds_exclusion::boolean[]) AS holds_exclusion,
+             unnest(:owner::bigint[]) AS owner, unnest(:failures::bigint[]) AS failures,
+             unnest(:error::text[]) AS error, unnest(:suspicion::text[]) AS suspicion,
+             unnest(:cancelled::boolean[]) AS cancelled, unnest(:follow_up::text[]) AS follow_up,
+             unnest(:schedule::text[]) AS schedule, unnest(:firing::text[]) AS firing,
+             unnest(:expires_at::bigint[]) AS expires_at, unnest(:context::text[]) AS context) r
 WHERE j.id BETWEEN r.id AND r.id
 
 -- name: job.delete (bulk)
@@ -181,9 +185,11 @@ FROM node, locked
 
 -- name: run.append (bulk)
 INSERT INTO tockwork_runs ({run.columns})
-SELECT * FROM unnest(:job_id::bigint[], :type::text[], :key::text[], :attempt::bigint[], :result::text[],
-                     :node::text[], :due_at::bigint[], :started_at::bigint[], :ended_at::bigint[], :detail::text[],
-                     :schedule::text[], :scheduled_at::bigint[])
+SELECT unnest(:job_id::bigint[]), unnest(:type::text[]), unnest(:key::text[]),
+       unnest(:attempt::bigint[]), unnest(:result::text[]), unnest(:node::text[]),
+       unnest(:due_at::bigint[]), unnest(:started_at::bigint[]),
+       unnest(:ended_at::bigint[]), unnest(:detail::text[]),
+       unnest(:schedule::text[]), unnest(:scheduled_at::bigint[])
 
 -- name: run.of_schedule
 -- Written as a range, which only the index on (schedule, id) can serve in order.
@@ -204,21 +210,25 @@ SELECT {schedule.columns} FROM tockwork_schedules WHERE name = ANY (:name::text[
 
 -- name: schedule.update (bulk)
 UPDATE tockwork_schedules s
-SET group_name = r.group_name, definition = r.definition, payload = coalesce(r.payload, s.payload),
+SET group_name = r.group_name, definition = coalesce(r.definition, s.definition),
+    payload = coalesce(r.payload, s.payload),
     calendars = r.calendars, revision = r.revision, created_at = r.created_at, starts_at = r.starts_at,
     paused = r.paused, orphaned = r.orphaned, deleted = r.deleted, takes_turns = r.takes_turns, declared = r.declared,
     formerly_declared = r.formerly_declared, job_id = r.job_id, next_at = r.next_at,
     decided_through = r.decided_through, last_at = r.last_at, firings = r.firings, failures = r.failures,
     failed_job_id = r.failed_job_id, last_success_at = r.last_success_at, saved_state = r.saved_state
-FROM unnest(:name::text[], :group_name::text[], :definition::text[], :payload::text[], :calendars::text[],
-            :revision::bigint[], :created_at::bigint[], :starts_at::bigint[], :paused::boolean[],
-            :orphaned::boolean[], :deleted::boolean[], :takes_turns::boolean[], :declared::text[],
-            :formerly_declared::text[], :job_id::bigint[], :next_at::bigint[], :decided_through::bigint[],
-            :last_at::bigint[], :firings::bigint[], :failures::bigint[], :failed_job_id::bigint[],
-            :last_success_at::bigint[], :saved_state::text[])
-     AS r (name, group_name, definition, payload, calendars, revision, created_at, starts_at, paused, orphaned,
-           deleted, takes_turns, declared, formerly_declared, job_id, next_at, decided_through, last_at, firings,
-           failures, failed_job_id, last_success_at, saved_state)
+FROM (SELECT unnest(:name::text[]) AS name, unnest(:group_name::text[]) AS group_name,
+             unnest(:definition::text[]) AS definition, unnest(:payload::text[]) AS payload,
+             unnest(:calendars::text[]) AS calendars, unnest(:revision::bigint[]) AS revision,
+             unnest(:created_at::bigint[]) AS created_at, unnest(:starts_at::bigint[]) AS starts_at,
+             unnest(:paused::boolean[]) AS paused, unnest(:orphaned::boolean[]) AS orphaned,
+             unnest(:deleted::boolean[]) AS deleted, unnest(:takes_turns::boolean[]) AS takes_turns,
+             unnest(:declared::text[]) AS declared, unnest(:formerly_declared::text[]) AS formerly_declared,
+             unnest(:job_id::bigint[]) AS job_id, unnest(:next_at::bigint[]) AS next_at,
+             unnest(:decided_through::bigint[]) AS decided_through, unnest(:last_at::bigint[]) AS last_at,
+             unnest(:firings::bigint[]) AS firings, unnest(:failures::bigint[]) AS failures,
+             unnest(:failed_job_id::bigint[]) AS failed_job_id, unnest(:last_success_at::bigint[]) AS last_success_at,
+             unnest(:saved_state::text[]) AS saved_state) r
 WHERE s.name BETWEEN r.name AND r.name
 
 -- name: schedule.delete (bulk)

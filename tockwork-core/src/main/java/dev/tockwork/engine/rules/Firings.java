@@ -137,9 +137,13 @@ final class Firings {
                 row.lastAt = edit.now();
             } else {
                 row.lastAt = note.at();
-                skipLate(edit, plan, note.at(), run);
             }
-            arm(edit, plan, plan.upcoming(edit.now()));
+            Long next = plan.upcoming(edit.now());
+            if (next != null && next <= edit.now() - plan.jitter() && !plan.followsCompletion()) {
+                skipLate(edit, plan, note.at(), run);
+                next = plan.upcoming(edit.now());
+            }
+            arm(edit, plan, next);
         } catch (RuntimeException unreadable) {
             stall(edit, plan, note.at(), unreadable);
         }
@@ -150,18 +154,15 @@ final class Firings {
         Definition definition = plan.definition();
         long jitter = plan.jitter();
         long now = edit.now() - jitter;
-        Long next = plan.upcoming(edit.now());
-        if (next == null || next > now) {
-            return;
-        }
+        
         if (definition.missed() != Missed.Action.RUN_ONCE) {
             skip(edit, plan, now - definition.missedLimit() - 1, "Missed: too late to start");
         } else if (run != null && run.startedAt() - jitter - firedAt > definition.missedLimit()) {
             skip(edit, plan, run.startedAt() - jitter, "Missed: one late run stood for them all");
         }
         if (run != null && definition.overlap() == Overlap.SKIP) {
-            next = plan.upcoming(edit.now());
-            boolean catchingUp =
+            Long next = plan.upcoming(edit.now());
+ boolean catchingUp =
                     definition.missed() == Missed.Action.RUN_ALL && next != null && next <= run.startedAt() - jitter;
             if (!catchingUp) {
                 skip(edit, plan, run.endedAt() - jitter, "Overlap: the previous run had not ended");
