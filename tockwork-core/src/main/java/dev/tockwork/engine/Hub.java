@@ -26,7 +26,7 @@ final class Hub implements Services {
     }
 
     AsyncClient asyncClient(@Nullable Transaction transaction) {
-        return new JobClient(new Scope(database, transaction, this::announce), payloads, observers);
+        return new JobClient(new Scope(database, transaction, this), payloads, observers);
     }
 
     void tellNode(Collection<Hint> hints) {

@@ -43,12 +43,7 @@ final class JobClient implements AsyncClient {
 
     @Override
     public CompletionStage<Enqueued> enqueue(Job<?> job) {
-        return Stages.attempt(() -> {
-            Enqueues.Request request = request(job);
-            return scope.editOnceOr(
-                    edit -> Enqueues.insert(edit, request.job()),
-                    edit -> Enqueues.enqueue(edit, List.of(request)).thenApply(results -> results.get(0)));
-        });
+        return Stages.attempt(() -> scope.enqueue(request(job)));
     }
 
     @Override

@@ -1,46 +1,49 @@
 package dev.tockwork.engine;
 
+import dev.tockwork.Enqueued;
 import dev.tockwork.Transaction;
 import dev.tockwork.engine.rules.Edit;
+import dev.tockwork.engine.rules.Enqueues;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.Hint;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Work;
-import java.util.Collection;
-import java.util.Optional;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where a client's work runs: in transactions of its own, or in the caller's. */
 final class Scope {
     private final Database<?> database;
     private final @Nullable Transaction transaction;
-    private final Consumer<Collection<Hint>> announce;
+    private final Hub hub;
 
-    Scope(Database<?> database, @Nullable Transaction transaction, Consumer<Collection<Hint>> announce) {
+    Scope(Database<?> database, @Nullable Transaction transaction, Hub hub) {
         this.database = database;
         this.transaction = transaction;
-        this.announce = announce;
+        this.hub = hub;
     }
 
     <T> CompletableFuture<T> edit(Function<Edit, CompletableFuture<T>> steps) {
         return run(Edit.work(steps), database::transact).thenApply(this::announced);
     }
 
-    /**
-     * Tries {@code first}, which makes exactly one statement, and falls back on {@code steps} if it yields nothing. In a
-     * caller's transaction the two are one piece of work, as every call there is.
-     */
-    <T> CompletableFuture<T> editOnceOr(
-            Function<Edit, CompletableFuture<Optional<T>>> first, Function<Edit, CompletableFuture<T>> steps) {
+    /** On its own, a job whose key is free takes the store's shortest way. */
+    CompletableFuture<Enqueued> enqueue(Enqueues.Request request) {
+        Supplier<CompletableFuture<Enqueued>> inFull =
+                () -> edit(edit -> Enqueues.enqueue(edit, List.of(request))).thenApply(results -> results.get(0));
         if (transaction != null) {
-            return edit(edit ->
-                    first.apply(edit).thenCompose(found -> found.map(Stages::of).orElseGet(() -> steps.apply(edit))));
+            return inFull.get();
         }
-        return database.once(Edit.work(first))
-                .thenCompose(result -> announced(result).map(Stages::of).orElseGet(() -> edit(steps)));
+        return database.insert(request.job()).thenCompose(inserted -> {
+            if (inserted.isEmpty()) {
+                return inFull.get();
+            }
+            hub.tellNode(List.of(Hint.of(request.job(), inserted.get())));
+            return Stages.of(new Enqueued(inserted.get().id(), Enqueued.Status.CREATED));
+        });
     }
 
     <T> CompletableFuture<T> read(Work<T> work) {
@@ -57,7 +60,7 @@ final class Scope {
     }
 
     private <T> T announced(Edit.Result<T> result) {
-        announce.accept(
+        hub.announce(
                 transaction == null
                         ? result.hints()
                         : result.hints().stream()

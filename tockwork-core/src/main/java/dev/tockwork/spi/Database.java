@@ -2,6 +2,7 @@ package dev.tockwork.spi;
 
 import dev.tockwork.Transaction;
 import java.util.Collection;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -18,6 +19,9 @@ public interface Database<C> {
 
     /** Runs work of exactly one statement, which may then travel together with its commit. */
     <T> CompletableFuture<T> once(Work<T> work);
+
+    /** Stores one job in a transaction of its own, and announces it. Empty if its key is taken. */
+    CompletableFuture<Optional<JobTable.Inserted>> insert(NewJob job);
 
     /** Runs work in the caller's transaction, and does nothing else to that. */
     <T> CompletableFuture<T> join(Transaction transaction, Work<T> work);

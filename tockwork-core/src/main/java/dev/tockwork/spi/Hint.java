@@ -10,6 +10,10 @@ import java.util.Map;
  * @param committed false if the job is in a caller's transaction, and so may appear only later, or never
  */
 public record Hint(String type, int priority, long dueAt, boolean committed) {
+    public static Hint of(NewJob job, JobTable.Inserted row) {
+        return new Hint(job.type(), job.priority(), row.dueAt(), true);
+    }
+
     /** The fewest hints that say as much as these. */
     public static Collection<Hint> merge(Collection<Hint> hints) {
         Map<Hint, Hint> earliest = new LinkedHashMap<>();

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Runs statements on a connection, and leaves its transaction alone. */
 final class JdbcSession implements Session {
@@ -59,6 +58,7 @@ final class JdbcSession implements Session {
             if (replans) {
                 Pgjdbc.keepNoPlan(statement);
             }
+            JdbcRow row = null;
             for (Object[] set : arguments) {
                 for (int i = 0; i < set.length; i++) {
                     bind(statement, i + 1, set[i]);
@@ -69,9 +69,9 @@ final class JdbcSession implements Session {
                 }
                 if (hasRows) {
                     try (ResultSet results = statement.getResultSet()) {
-                        Row row = new JdbcRow(results);
                         while (results.next()) {
-                            rows.add(reader.apply(row));
+                            row = row != null ? row : new JdbcRow(results.getMetaData());
+                            rows.add(reader.apply(row.load(results)));
                         }
                     }
                 }
@@ -113,36 +113,6 @@ final class JdbcSession implements Session {
         } else {
             statement.setNull(
                     index, value == Long.class ? Types.BIGINT : value == String.class ? Types.VARCHAR : Types.BOOLEAN);
-        }
-    }
-
-    private record JdbcRow(ResultSet results) implements Row {
-        @Override
-        public @Nullable Long numberOrNull(String column) {
-            try {
-                long value = results.getLong(column);
-                return results.wasNull() ? null : value;
-            } catch (SQLException e) {
-                throw failure(e);
-            }
-        }
-
-        @Override
-        public @Nullable String textOrNull(String column) {
-            try {
-                return results.getString(column);
-            } catch (SQLException e) {
-                throw failure(e);
-            }
-        }
-
-        @Override
-        public boolean flag(String column) {
-            try {
-                return results.getBoolean(column);
-            } catch (SQLException e) {
-                throw failure(e);
-            }
         }
     }
 }

@@ -1,6 +1,8 @@
 package dev.tockwork.sql;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ final class Columns<T> {
     record Column<T>(Class<?> type, Getter<T, ?> getter) {}
 
     private final Map<String, Column<T>> columns = new HashMap<>();
+    private final List<Getter<T, String>> bulky = new ArrayList<>();
 
     Columns<T> number(String name, Getter<T, ? extends Number> getter) {
         columns.put(name, new Column<>(Long.class, item -> {
@@ -31,6 +34,12 @@ final class Columns<T> {
     Columns<T> text(String name, Getter<T, String> getter) {
         columns.put(name, new Column<>(String.class, getter));
         return this;
+    }
+
+    /** Text that can be long enough to count towards the size of a request. */
+    Columns<T> longText(String name, Getter<T, String> getter) {
+        bulky.add(getter);
+        return text(name, getter);
     }
 
     Columns<T> flag(String name, Getter<T, Boolean> getter) {
@@ -46,10 +55,9 @@ final class Columns<T> {
     /** Roughly what an item adds to a request. */
     long size(T item) {
         long size = 0;
-        for (Column<T> column : columns.values()) {
-            if (column.type == String.class && column.getter.get(item) instanceof String text) {
-                size += text.length();
-            }
+        for (Getter<T, String> getter : bulky) {
+            String text = getter.get(item);
+            size += text == null ? 0 : text.length();
         }
         return size;
     }

@@ -5,10 +5,14 @@ import dev.tockwork.spi.AdoptedTransaction;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.HandlerTransaction;
 import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.JobTable;
+import dev.tockwork.spi.NewJob;
 import dev.tockwork.spi.NodeStore;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Work;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -49,6 +53,14 @@ final class SqlDatabase<C> implements Database<C> {
     @Override
     public <T> CompletableFuture<T> once(Work<T> work) {
         return whileOpen(() -> transactions.onPool(Transactions.Mode.ONCE, work::run));
+    }
+
+    @Override
+    public CompletableFuture<Optional<JobTable.Inserted>> insert(NewJob job) {
+        if (embedded()) {
+            return transact(tables -> tables.jobs().insert(List.of(job)).thenApply(rows -> rows.get(0)));
+        }
+        return whileOpen(() -> wakeups.insert(job));
     }
 
     @Override

@@ -28,29 +28,29 @@ record SqlJobs(SqlTables sql) implements JobTable {
             .number("priority", NewJob::priority)
             .number("due_at", NewJob::dueAt)
             .number("delay", NewJob::delay)
-            .text("payload", NewJob::payload)
-            .text("context", NewJob::context)
+            .longText("payload", NewJob::payload)
+            .longText("context", NewJob::context)
             .text("exclusion", NewJob::exclusion)
             .text("schedule", NewJob::schedule)
-            .text("firing", NewJob::firing)
+            .longText("firing", NewJob::firing)
             .number("expires_at", NewJob::expiresAt);
     private static final Columns<JobRow> CHANGED = new Columns<JobRow>()
             .number("id", job -> job.id)
             .text("state", job -> SqlTables.word(job.state))
             .number("priority", job -> job.priority)
             .number("due_at", job -> job.dueAt)
-            .text("payload", job -> job.payload)
-            .text("context", job -> job.context)
+            .longText("payload", job -> job.payload)
+            .longText("context", job -> job.context)
             .text("exclusion", job -> job.exclusion)
             .flag("holds_exclusion", job -> job.holdsExclusion)
             .number("owner", job -> job.owner)
             .number("failures", job -> job.failures)
-            .text("error", job -> job.error)
+            .longText("error", job -> job.error)
             .text("suspicion", job -> job.suspicion)
             .flag("cancelled", job -> job.cancelled)
-            .text("follow_up", job -> job.followUp)
+            .longText("follow_up", job -> job.followUp)
             .text("schedule", job -> job.schedule)
-            .text("firing", job -> job.firing)
+            .longText("firing", job -> job.firing)
             .number("expires_at", job -> job.expiresAt);
     private static final Columns<Key> KEY =
             new Columns<Key>().text("type", Key::type).text("key", Key::key);
@@ -175,6 +175,15 @@ record SqlJobs(SqlTables sql) implements JobTable {
                 .with("after", afterId)
                 .with("most", limit)
                 .list(SqlJobs::readWhole);
+    }
+
+    /** With a {@code hintHead} that is not empty, the statement also sends that, with the job's time and type. */
+    CompletableFuture<Optional<Inserted>> insertOne(NewJob job, String channel, String hintHead) {
+        return sql.query("job.insert_one")
+                .with("channel", channel)
+                .with("hint_head", hintHead)
+                .each(NEW, List.of(job), row -> new Inserted(row.number("id"), row.number("due_at")))
+                .thenApply(rows -> rows.stream().findFirst());
     }
 
     private static JobRow readWhole(Row row) {

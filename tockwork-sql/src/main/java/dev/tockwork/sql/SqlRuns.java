@@ -19,7 +19,7 @@ record SqlRuns(SqlTables sql) implements RunTable {
             .number("due_at", run -> Micros.of(run.dueAt()))
             .number("started_at", run -> Micros.ofNullable(run.startedAt()))
             .number("ended_at", run -> Micros.of(run.endedAt()))
-            .text("detail", RunInfo::detail)
+            .longText("detail", RunInfo::detail)
             .text("schedule", RunInfo::schedule)
             .number("scheduled_at", run -> Micros.ofNullable(run.scheduledAt()));
 

@@ -13,7 +13,7 @@ record SqlSchedules(SqlTables sql) implements ScheduleTable {
             .text("name", row -> row.name)
             .text("group_name", row -> row.group)
             .text("definition", row -> row.payload == null ? null : row.definition)
-            .text("payload", row -> row.payload)
+            .longText("payload", row -> row.payload)
             .text("calendars", row -> row.calendars)
             .number("revision", row -> row.revision)
             .number("created_at", row -> row.createdAt)
@@ -32,7 +32,7 @@ record SqlSchedules(SqlTables sql) implements ScheduleTable {
             .number("failures", row -> row.failures)
             .number("failed_job_id", row -> row.failedJobId)
             .number("last_success_at", row -> row.lastSuccessAt)
-            .text("saved_state", row -> row.savedState);
+            .longText("saved_state", row -> row.savedState);
 
     @Override
     public CompletableFuture<Void> reserve(Collection<String> names) {

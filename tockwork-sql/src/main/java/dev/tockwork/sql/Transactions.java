@@ -32,6 +32,8 @@ final class Transactions<C> {
         ONCE,
         /** One statement that is right at any isolation level, and so spares an idle database the setting of one. */
         LEAN,
+        /** The same, with a plan that needs none of our settings either. */
+        BARE,
         /** Statements that only read, each on its own. */
         READ
     }
@@ -81,7 +83,7 @@ final class Transactions<C> {
     <T> CompletableFuture<T> run(Link<C> link, Mode mode, Duration limit, Steps<T> steps) {
         boolean embedded = statements.dialect.embedded;
         String opening = statements.script("transaction.open", limit);
-        if (embedded && mode == Mode.READ) {
+        if (mode == Mode.BARE || (embedded && mode == Mode.READ)) {
             return retrying(limit, () -> steps.run(new SqlTables(link, statements)));
         }
         if (embedded || mode == Mode.FULL) {

@@ -1,14 +1,18 @@
 package dev.tockwork.sql;
 
 import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.JobTable;
+import dev.tockwork.spi.NewJob;
 import dev.tockwork.spi.Stages;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,11 +22,12 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Carries hints between instances as notifications. Transactions that notify commit one at a time across the whole
- * server, so hints travel in transactions of their own, merged, with a pause between them.
+ * server, so under load hints travel in transactions of their own, merged, with a pause between them.
  */
 final class Wakeups<C> {
     private static final Logger LOG = LoggerFactory.getLogger(Wakeups.class);
     private static final int PAUSE_MILLIS = 3;
+    private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final int MERGE_AT = 1000;
     private static final Pattern HINT =
             Pattern.compile("(\\S+) (true|false) (-?\\d{1,5}) (-?\\d{1,18}) (.+)", Pattern.DOTALL);
@@ -30,6 +35,7 @@ final class Wakeups<C> {
     private final Transactions<C> transactions;
     private final String channel;
     private final String sender = UUID.randomUUID().toString();
+    private final AtomicLong lastInsertNanos = new AtomicLong(System.nanoTime() - QUIET_NANOS);
     private List<Hint> pending = new ArrayList<>();
     private @Nullable CompletableFuture<Void> sending;
 
@@ -50,6 +56,25 @@ final class Wakeups<C> {
                         Boolean.parseBoolean(hint.group(2))));
             }
         });
+    }
+
+    /** After a quiet spell the hint goes with the job's own commit, which saves the other nodes a transaction's wait. */
+    CompletableFuture<Optional<JobTable.Inserted>> insert(NewJob job) {
+        long nanos = System.nanoTime();
+        boolean quiet = nanos - lastInsertNanos.getAndSet(nanos) > QUIET_NANOS;
+        String head = quiet ? head(true, job.priority()) : "";
+        return transactions
+                .onPool(Transactions.Mode.BARE, sql -> new SqlJobs(sql).insertOne(job, channel, head))
+                .thenApply(inserted -> {
+                    if (!quiet) {
+                        inserted.ifPresent(row -> send(List.of(Hint.of(job, row))));
+                    }
+                    return inserted;
+                });
+    }
+
+    private String head(boolean committed, int priority) {
+        return sender + " " + committed + " " + priority + " ";
     }
 
     void send(Collection<Hint> hints) {
@@ -76,8 +101,7 @@ final class Wakeups<C> {
         CompletableFuture<Void> finished = null;
         synchronized (this) {
             texts = Hint.merge(pending).stream()
-                    .map(hint -> sender + " " + hint.committed() + " " + hint.priority() + " " + hint.dueAt() + " "
-                            + hint.type())
+                    .map(hint -> head(hint.committed(), hint.priority()) + hint.dueAt() + " " + hint.type())
                     .toList();
             pending.clear();
             if (texts.isEmpty()) {
@@ -91,7 +115,7 @@ final class Wakeups<C> {
         }
         transactions
                 .onPool(
-                        Transactions.Mode.LEAN,
+                        Transactions.Mode.BARE,
                         sql -> sql.query("hint.send").with("channel", channel).each(Columns.NAME, texts))
                 .whenCompleteAsync(
                         (done, failure) -> {

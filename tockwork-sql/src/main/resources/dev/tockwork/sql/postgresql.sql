@@ -57,6 +57,13 @@ FROM (SELECT unnest(:type::text[]) AS type, unnest(:key::text[]) AS key, unnest(
 ON CONFLICT (type, key) WHERE key IS NOT NULL AND state <> 'failed' DO NOTHING
 RETURNING id, type, key, due_at
 
+-- name: job.insert_one
+INSERT INTO tockwork_jobs (type, key, priority, due_at, payload, context, exclusion, created_at)
+VALUES (:type, :key, :priority, coalesce(:due_at, :now + :delay), :payload, :context, :exclusion, :now)
+ON CONFLICT (type, key) WHERE key IS NOT NULL AND state <> 'failed' DO NOTHING
+RETURNING id, due_at,
+    CASE WHEN :hint_head <> '' THEN pg_notify(:channel, :hint_head || due_at || ' ' || type)::text END AS hinted
+
 -- name: job.get (bulk)
 SELECT {job.columns} FROM tockwork_jobs WHERE id = ANY (:id::bigint[]) ORDER BY id {lock}
 

@@ -11,7 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Writes items one batch at a time: at once when idle, so that batches grow only under load. It keeps every item until
+ * Writes items in batches: at once when idle, so that batches grow only under load. It keeps every item until
  * it is written. A batch that the database refuses is halved until the item at fault is alone.
  */
 final class BatchWriter<T> {
@@ -46,7 +46,7 @@ final class BatchWriter<T> {
     private int deferrals;
     private Set<T> lastUndeferred = Set.of();
     private int failures;
-    private boolean busy;
+    private int writes;
 
     BatchWriter(Context node, String activity, Writing<T, ?> writing) {
         this.node = node;
@@ -70,7 +70,7 @@ final class BatchWriter<T> {
     }
 
     void flush() {
-        while (!busy && !(retries.isEmpty() && queue.isEmpty())) {
+        while (mayWrite()) {
             Batch<T> batch = retries.isEmpty() ? fresh() : retries.remove();
             List<T> items = new ArrayList<>(batch.items);
             items.removeIf(item -> !writing.wanted(item));
@@ -80,16 +80,24 @@ final class BatchWriter<T> {
         }
     }
 
+    /** A second write at once, for a large backlog, lets the database work on one batch while we prepare the other. */
+    private boolean mayWrite() {
+        if (writes == 0) {
+            return !retries.isEmpty() || !queue.isEmpty();
+        }
+        return writes == 1 && failures == 0 && retries.isEmpty() && queue.size() >= Capacity.MAX_BATCH / 2;
+    }
+
     private Batch<T> fresh() {
         List<T> items = new ArrayList<>();
-        while (items.size() < 2 * Capacity.MAX_BATCH && !queue.isEmpty()) {
+        while (items.size() < Capacity.MAX_BATCH && !queue.isEmpty()) {
             items.add(queue.remove());
         }
         return new Batch<>(items, 0);
     }
 
     private <R> void write(Writing<T, R> writing, Batch<T> batch) {
-        busy = true;
+        writes++;
         node.then(
                 () -> writing.write(batch.items),
                 (result, arrivalNanos) -> {
@@ -135,7 +143,7 @@ final class BatchWriter<T> {
     }
 
     private void resume() {
-        busy = false;
+        writes--;
         flush();
     }
 }

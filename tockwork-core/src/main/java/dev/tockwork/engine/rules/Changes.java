@@ -78,7 +78,7 @@ final class Changes {
             firings.forEach((schedule, job) -> {
                 JobTable.Inserted row = inserted.next().orElseThrow();
                 schedule.jobId = row.id();
-                hints.add(new Hint(job.type(), job.priority(), row.dueAt(), true));
+                hints.add(Hint.of(job, row));
             });
         });
     }

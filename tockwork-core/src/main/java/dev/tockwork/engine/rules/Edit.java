@@ -9,14 +9,13 @@ import dev.tockwork.spi.NewJob;
 import dev.tockwork.spi.ScheduleRow;
 import dev.tockwork.spi.Tables;
 import dev.tockwork.spi.Work;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -57,18 +56,23 @@ public final class Edit {
 
     /** Locks schedules, then the jobs of these tickets, and reads the clock. */
     CompletableFuture<Void> lock(Collection<? extends Ticket> tickets, Lock lock) {
-        Set<String> schedules = new TreeSet<>();
-        tickets.stream().map(Ticket::schedule).filter(Objects::nonNull).forEach(schedules::add);
+        Set<String> schedules = new HashSet<>();
+        List<Long> ids = new ArrayList<>();
+        for (Ticket ticket : tickets) {
+            ids.add(ticket.jobId());
+            if (ticket.schedule() != null) {
+                schedules.add(ticket.schedule());
+            }
+        }
         return loadSchedules(schedules, lock)
-                .thenCompose(
-                        done -> loadJobs(tickets.stream().map(Ticket::jobId).toList(), lock))
+                .thenCompose(done -> loadJobs(ids, lock))
                 .thenCompose(done -> readClock());
     }
 
     CompletableFuture<Void> loadSchedules(Collection<String> names, Lock lock) {
         return tables.schedules().get(names, lock).thenCompose(this::adopt).thenCompose(done -> {
-            List<String> missing =
-                    names.stream().filter(name -> !plans.containsKey(name)).toList();
+            List<String> missing = new ArrayList<>(names);
+            missing.removeIf(plans::containsKey);
             return tables.schedules()
                     .get(lock == Lock.SKIP ? missing : List.of(), Lock.NONE)
                     .thenAccept(rows -> rows.forEach(row -> busySchedules.add(row.name)));
@@ -93,12 +97,13 @@ public final class Edit {
     }
 
     CompletableFuture<Void> loadJobs(Collection<Long> ids, Lock lock) {
-        List<Long> wanted =
-                ids.stream().filter(id -> !jobs.containsKey(id)).distinct().toList();
+        Set<Long> wanted = new HashSet<>(ids);
+        wanted.removeIf(jobs::containsKey);
         return tables.jobs().get(wanted, lock).thenCompose(rows -> {
             rows.forEach(row -> jobs.put(row.id, row));
-            List<Long> missing =
-                    wanted.stream().filter(id -> !jobs.containsKey(id)).toList();
+            List<Long> missing = rows.size() == wanted.size()
+                    ? List.of()
+                    : wanted.stream().filter(id -> !jobs.containsKey(id)).toList();
             return tables.jobs()
                     .get(lock == Lock.SKIP ? missing : List.of(), Lock.NONE)
                     .thenAccept(seen -> seen.forEach(row -> busyJobs.add(row.id)));

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
@@ -26,14 +25,6 @@ public final class Enqueues {
         private JobTable.Key key() {
             return new JobTable.Key(job.type(), Objects.requireNonNull(job.key()));
         }
-    }
-
-    /** Tries the usual case, in one statement. Empty if the key is taken. */
-    public static CompletableFuture<Optional<Enqueued>> insert(Edit edit, NewJob job) {
-        return edit.tables
-                .jobs()
-                .insert(List.of(job))
-                .thenApply(rows -> rows.get(0).map(row -> created(edit, job, row)));
     }
 
     /** Returns the results in the order of the requests. */
@@ -85,7 +76,7 @@ public final class Enqueues {
     }
 
     private static Enqueued created(Edit edit, NewJob job, JobTable.Inserted row) {
-        edit.hint(new Hint(job.type(), job.priority(), row.dueAt(), true));
+        edit.hint(Hint.of(job, row));
         return new Enqueued(row.id(), Enqueued.Status.CREATED);
     }
 

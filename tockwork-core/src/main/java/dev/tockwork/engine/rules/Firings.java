@@ -154,7 +154,7 @@ final class Firings {
         Definition definition = plan.definition();
         long jitter = plan.jitter();
         long now = edit.now() - jitter;
-        
+
         if (definition.missed() != Missed.Action.RUN_ONCE) {
             skip(edit, plan, now - definition.missedLimit() - 1, "Missed: too late to start");
         } else if (run != null && run.startedAt() - jitter - firedAt > definition.missedLimit()) {
@@ -162,7 +162,7 @@ final class Firings {
         }
         if (run != null && definition.overlap() == Overlap.SKIP) {
             Long next = plan.upcoming(edit.now());
- boolean catchingUp =
+            boolean catchingUp =
                     definition.missed() == Missed.Action.RUN_ALL && next != null && next <= run.startedAt() - jitter;
             if (!catchingUp) {
                 skip(edit, plan, run.endedAt() - jitter, "Overlap: the previous run had not ended");
