@@ -27,7 +27,7 @@ public interface Client {
 
     /**
      * Changes when a job that has not failed is due. If a node has claimed it, that run stands, and the new time holds
-     * only if the run does not finish the job.
+     * only if the run does not finish the job, and is later than the retry or snooze would be.
      */
     Change reschedule(long id, Instant at);
 

@@ -78,7 +78,7 @@ public final class JobType<T> {
         return retry;
     }
 
-    /** A run that lasts longer is cancelled and counts as a failure. The default is 6 hours. */
+    /** A run that lasts longer is cancelled, and fails unless it still returns an outcome. The default is 6 hours. */
     public JobType<T> timeout(Duration timeout) {
         return new JobType<>(name, payloadType, retry, Checks.positive("timeout", timeout), lease, atMostOnce);
     }

@@ -14,11 +14,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tockwork.Job;
 import dev.tockwork.JobType;
 import dev.tockwork.Outcome;
+import dev.tockwork.RunInfo;
 import dev.tockwork.suite.fixture.Cluster;
 import dev.tockwork.suite.fixture.Gate;
 import dev.tockwork.suite.fixture.Node;
 import dev.tockwork.suite.fixture.Recorder;
 import dev.tockwork.suite.fixture.Recorder.Call;
+import dev.tockwork.suite.fixture.Samples;
 import dev.tockwork.suite.fixture.StoreTest;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -160,5 +162,20 @@ class OrderTest {
 
         boolean virtual = thread.join().getClass().getSimpleName().equals("VirtualThread");
         assertThat(virtual).isEqualTo(Runtime.version().feature() >= 21);
+    }
+
+    @StoreTest
+    void transactionalJobKeepsItsPriorityOverAPlainBacklog(Cluster cluster) {
+        Gate gate = cluster.gate();
+        cluster.client().enqueueAll(jobs(5, NUMBER::with));
+        long urgent = cluster.enqueue(Samples.TEXT.with("urgent").priority(1));
+
+        cluster.node()
+                .concurrency(1)
+                .handle(NUMBER, (n, run) -> gate.pass())
+                .handleInTransaction(Samples.TEXT, (text, run, notes) -> Outcome.done())
+                .start();
+
+        assertThat(cluster.awaitFinished(urgent)).containsExactly(RunInfo.Result.DONE);
     }
 }

@@ -256,4 +256,24 @@ class OwnershipTest {
                     .isZero();
         });
     }
+
+    @StoreTest
+    void lostJobThatCannotBeWrittenHoldsUpNoOther(Cluster cluster) {
+        Gate gate = cluster.gate();
+        Node lost = cluster.node()
+                .unreliable()
+                .handle(NUMBER, (n, run) -> gate.pass())
+                .start();
+        long unwritable = cluster.enqueue(NUMBER.with(0));
+        cluster.client().enqueueAll(List.of(NUMBER.with(1), NUMBER.with(2)));
+        gate.awaitArrivals(3);
+        cluster.database().refuseInserts("tockwork_runs", "NEW.job_id = " + unwritable);
+
+        lost.disconnect();
+        cluster.node().handle(NUMBER, succeeding()).start();
+
+        cluster.awaitJobsLeft(1);
+        cluster.database().allowInserts("tockwork_runs");
+        assertThat(cluster.awaitFinished(unwritable)).containsExactly(LOST, DONE);
+    }
 }

@@ -13,6 +13,7 @@ import static dev.tockwork.suite.fixture.Waits.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tockwork.Calendar;
+import dev.tockwork.JobType;
 import dev.tockwork.Schedule;
 import dev.tockwork.ScheduleInfo;
 import dev.tockwork.Timing;
@@ -24,6 +25,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 class ScheduleDeployTest {
     private static final Instant LATER = FUTURE.plus(LONG);
@@ -171,5 +174,29 @@ class ScheduleDeployTest {
                 .handle(TEXT, succeeding())
                 .with(builder -> builder.schedule(schedule))
                 .start();
+    }
+
+    @StoreTest
+    void anOrphanThatIsStoredAtRunTimeBecomesAnOrdinarySchedule(Cluster cluster) {
+        deploy(cluster, OLD).close();
+        cluster.node().handle(TEXT, succeeding()).start();
+
+        cluster.client().schedules().put(OLD);
+
+        assertThat(info(cluster).state()).isEqualTo(ScheduleInfo.State.ACTIVE);
+        assertThat(info(cluster).declared()).isFalse();
+    }
+
+    @StoreTest
+    void theOrderOfAPayloadsEntriesIsNoChangeOfDeclaration(Cluster cluster) {
+        JobType<Map<String, Integer>> type = JobType.ofGeneric("map", Map.class);
+        TreeMap<String, Integer> entries = new TreeMap<>(Map.of("a", 1, "b", 2));
+        deploy(cluster, Schedule.of(NAME, Timing.every(LONG), type.with(entries)))
+                .close();
+        ScheduleInfo before = info(cluster);
+
+        deploy(cluster, Schedule.of(NAME, Timing.every(LONG), type.with(entries.descendingMap())));
+
+        assertThat(info(cluster)).isEqualTo(before);
     }
 }

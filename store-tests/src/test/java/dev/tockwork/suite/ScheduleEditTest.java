@@ -38,6 +38,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 class ScheduleEditTest {
@@ -307,5 +308,41 @@ class ScheduleEditTest {
         cluster.client().schedules().put(every(LONG));
         gate.awaitArrivals(1);
         return gate;
+    }
+
+    @StoreTest
+    void aCancelledFutureFiringDoesNotHoldBackANewTiming(Cluster cluster) {
+        cluster.client().schedules().put(every(DAY).start(FUTURE));
+        cluster.client().cancel(info(cluster).jobId());
+
+        cluster.client().schedules().put(every(LONG));
+
+        assertThat(info(cluster).nextAt())
+                .isBetween(Instant.now(), Instant.now().plus(LONG));
+    }
+
+    @StoreTest
+    void aRecreatedScheduleFiresOnceItsPredecessorsRunHasEndedBeItRegularOrExtra(Cluster cluster) {
+        Schedules schedules = cluster.client().schedules();
+        List<Gate> gates = List.of(cluster.gate(), cluster.gate(), cluster.gate());
+        AtomicInteger calls = new AtomicInteger();
+        cluster.node()
+                .handle(TEXT, (text, run) -> gates.get(calls.getAndIncrement()).pass())
+                .start();
+        schedules.put(every(DAY).start(FUTURE));
+        schedules.runNow(NAME);
+        gates.get(0).awaitArrivals(1);
+
+        schedules.delete(NAME);
+        schedules.create(every(DAY));
+        cluster.awaitState(info(cluster).jobId(), JobInfo.State.WAITING);
+        gates.get(0).open();
+        gates.get(1).awaitArrivals(1);
+
+        schedules.delete(NAME);
+        schedules.create(every(DAY));
+        gates.get(1).open();
+        gates.get(2).awaitArrivals(1);
+        assertThat(skipped(cluster)).isEmpty();
     }
 }

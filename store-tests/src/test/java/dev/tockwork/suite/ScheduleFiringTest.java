@@ -95,7 +95,9 @@ class ScheduleFiringTest {
         cluster.client().schedules().put(Schedule.of(NAME, Cron.spring("* * * * * *", UTC), TEXT.with("")));
         cluster.node().handle(TEXT, recorder).start();
         recorder.await(2);
-        assertThat(times(recorder)).allMatch(time -> time.getNano() == 0).doesNotHaveDuplicates();
+        assertThat(times(recorder))
+                .allMatch(time -> time.equals(time.truncatedTo(ChronoUnit.SECONDS)))
+                .doesNotHaveDuplicates();
     }
 
     @StoreTest

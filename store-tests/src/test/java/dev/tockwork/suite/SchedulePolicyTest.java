@@ -9,12 +9,15 @@ import static dev.tockwork.suite.Firings.skipped;
 import static dev.tockwork.suite.Firings.times;
 import static dev.tockwork.suite.fixture.Samples.LONG;
 import static dev.tockwork.suite.fixture.Samples.TEXT;
+import static dev.tockwork.suite.fixture.Samples.failing;
+import static dev.tockwork.suite.fixture.Samples.promptly;
 import static dev.tockwork.suite.fixture.Samples.taking;
 import static dev.tockwork.suite.fixture.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tockwork.Handler;
 import dev.tockwork.Missed;
+import dev.tockwork.Outcome;
 import dev.tockwork.Overlap;
 import dev.tockwork.RunInfo;
 import dev.tockwork.Schedule;
@@ -144,5 +147,20 @@ class SchedulePolicyTest {
         cluster.node().handle(TEXT, recorder).start();
         cluster.client().schedules().put(schedule);
         return recorder;
+    }
+
+    @StoreTest
+    void theRunThatStandsForMissedFiringsIsRetriedUntilTheNextRealOne(Cluster cluster) {
+        Recorder<String> recorder = new Recorder<>(
+                (text, run) -> run.attempt() < 3 ? failing("not up yet").handle(text, run) : Outcome.done());
+        cluster.client().schedules().put(every(LONG));
+        Instant pending = rewind(cluster, YEAR.plus(HALF));
+
+        cluster.node().handle(TEXT.retry(promptly(5)), recorder).start();
+
+        eventually(() ->
+                assertThat(info(cluster).nextAt()).isEqualTo(pending.plus(YEAR).plus(LONG)));
+        assertThat(recorder.attempts()).containsExactly(1, 2, 3);
+        assertThat(info(cluster).lastSuccessAt()).isNotNull();
     }
 }

@@ -74,7 +74,11 @@ class ScheduleRaceTest {
             Thread.sleep(random.nextInt(active ? 120 : 200));
             if (active && i % 3 == 0) {
                 Instant seen = Instant.now();
-                eventually(() -> assertThat(info(cluster).nextAt()).isAfter(seen));
+                eventually(() -> assertThat(info(cluster).nextAt())
+                        .as(() -> "behind at "
+                                + cluster.client().find(info(cluster).jobId()) + " after "
+                                + recorder.calls().size() + " runs")
+                        .isAfter(seen));
             }
             stretches.add(new Stretch(from, Instant.now(), active));
         }

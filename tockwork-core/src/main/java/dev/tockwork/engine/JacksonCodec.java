@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The default codec. What goes in comes out the same, offsets and zones included, or reading fails. */
+/** The default codec. It keeps offsets and zones, and fails to read rather than invent or round a number. */
 final class JacksonCodec implements PayloadCodec {
     private final ObjectMapper mapper = JsonMapper.builder()
             .addModule(new JavaTimeModule())
@@ -27,7 +27,7 @@ final class JacksonCodec implements PayloadCodec {
                     DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
                     DeserializationFeature.ACCEPT_FLOAT_AS_INT,
                     DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .build();
 
     private final Map<Type, ObjectWriter> writers = new ConcurrentHashMap<>();

@@ -9,6 +9,8 @@ import dev.tockwork.spi.Micros;
 import dev.tockwork.spi.NewJob;
 import java.lang.reflect.Type;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,7 +24,7 @@ final class Payloads {
     private final PayloadCodec codec;
     private final int limit;
     /** Types whose JSON has been read back once. */
-    private final Set<Class<?>> readable = ConcurrentHashMap.newKeySet();
+    private final Set<List<Type>> readable = ConcurrentHashMap.newKeySet();
 
     Payloads(PayloadCodec codec, int limit) {
         this.codec = codec;
@@ -55,17 +57,28 @@ final class Payloads {
             return "null";
         }
         String json = encode(payload, job.type().payloadType());
-        if (!readable.contains(payload.getClass())) {
+        List<Type> types = List.of(job.type().payloadType(), payload.getClass());
+        if (!readable.contains(types)) {
             try {
-                decode(json, job.type().payloadType());
+                requireSameClass(
+                        payload, Objects.requireNonNull(decode(json, job.type().payloadType())));
             } catch (Exception e) {
                 throw new IllegalArgumentException(
                         "The payload of job type '" + job.type() + "' cannot be read back from JSON: " + e.getMessage(),
                         e);
             }
-            readable.add(payload.getClass());
+            readable.add(types);
         }
         return json;
+    }
+
+    /** A subclass that comes back as its parent has lost its own fields. One kind of list is as good as another. */
+    private static void requireSameClass(Object payload, Object read) {
+        boolean container = payload instanceof Iterable || payload instanceof Map || payload instanceof Number;
+        if (!container && !payload.getClass().isInstance(read)) {
+            throw new IllegalArgumentException("a " + payload.getClass().getName() + " comes back as a "
+                    + read.getClass().getName());
+        }
     }
 
     String encode(Object payload, Type type) {

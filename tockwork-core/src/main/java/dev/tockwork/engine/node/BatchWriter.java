@@ -1,6 +1,7 @@
 package dev.tockwork.engine.node;
 
 import dev.tockwork.StoreException;
+import dev.tockwork.spi.Stages;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -103,8 +104,13 @@ final class BatchWriter<T> {
                 (result, arrivalNanos) -> {
                     failures = 0;
                     node.outage.succeeded(activity);
-                    defer(writing.written(batch.items, result));
-                    resume();
+                    List<T> again = batch.items;
+                    try {
+                        again = writing.written(batch.items, result);
+                    } finally {
+                        defer(again);
+                        resume();
+                    }
                 },
                 failure -> failed(batch, failure));
     }
@@ -122,18 +128,24 @@ final class BatchWriter<T> {
 
     private void failed(Batch<T> batch, Throwable failure) {
         List<T> items = batch.items;
-        if (failure instanceof StoreException e && e.kind() != StoreException.Kind.REJECTED) {
+        // If renewals get through and this batch keeps failing, the trouble is the batch's, whatever the error says.
+        boolean persistent =
+                failures >= 2 && node.lease.allowsStart(node.nanos()) && !Stages.is(StoreException.Kind.BUSY, failure);
+        if (failure instanceof StoreException e && e.kind() != StoreException.Kind.REJECTED && !persistent) {
             node.outage.failed(activity, failure);
             retries.addFirst(batch);
             node.platform.schedule(Backoff.afterTrouble(failures++), this::resume);
             return;
         }
+        failures = 0;
         if (items.size() > 1) {
             retries.addFirst(new Batch<>(items.subList(items.size() / 2, items.size()), 0));
             retries.addFirst(new Batch<>(items.subList(0, items.size() / 2), 0));
         } else {
             LOG.error("Cannot {} for {}. Trying again later.", activity, items.get(0), failure);
-            writing.refused(items.get(0));
+            if (!persistent) {
+                writing.refused(items.get(0));
+            }
             node.platform.schedule(Backoff.delay(Context.millis(250), LAST_REFUSAL_NANOS, batch.refusals, 0), () -> {
                 retries.add(new Batch<>(items, batch.refusals + 1));
                 flush();

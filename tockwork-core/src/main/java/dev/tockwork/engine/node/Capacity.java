@@ -61,8 +61,12 @@ final class Capacity implements Queues.Room {
         int own = kind.transactional ? gate.limit : slots;
         int ahead = kind.type.isAtMostOnce() ? 0 : kind.pace.ahead(own, node.nanos());
         int room = own + ahead - (kind.transactional ? activeTransactional : kind.active);
-        return room > 0 && room >= Math.min(ahead, MAX_BATCH) / 2 && (!kind.transactional || gate.connectionsFlow())
-                ? room
-                : 0;
+        if (room <= 0 || room < Math.min(ahead, MAX_BATCH) / 2) {
+            return 0;
+        }
+        if (!kind.transactional || gate.connectionsFlow()) {
+            return room;
+        }
+        return gate.answerExpected() ? NOT_YET_KNOWN : 0;
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** Finds jobs and claims them, one request at a time. */
 final class Claimer {
@@ -125,21 +126,28 @@ final class Claimer {
 
     private void claim(Claim claim) {
         busy = true;
+        Consumer<Throwable> unseen = failure -> {
+            lastClaim = claim.number();
+            host.needsReconciling();
+            failed(failure);
+        };
         node.then(
                 () -> node.store.claim(claim),
                 (reply, arrivalNanos) -> {
+                    try {
+                        reply.ifPresentOrElse(jobs -> take(claim, jobs, arrivalNanos), () -> {
+                            node.lease.doubt();
+                            host.needsReconciling();
+                        });
+                    } catch (RuntimeException | Error e) {
+                        // Out of memory, say. A reply that could not be taken in is as good as lost.
+                        unseen.accept(e);
+                        return;
+                    }
                     lastClaim = claim.number();
-                    reply.ifPresentOrElse(jobs -> take(claim, jobs, arrivalNanos), () -> {
-                        node.lease.doubt();
-                        host.needsReconciling();
-                    });
                     succeeded();
                 },
-                failure -> {
-                    lastClaim = claim.number();
-                    host.needsReconciling();
-                    failed(failure);
-                });
+                unseen);
     }
 
     private void take(Claim claim, Claim.Reply reply, long arrivalNanos) {

@@ -20,7 +20,9 @@ final class ConnectionGate {
     private final Deque<Attempt> waiting = new ArrayDeque<>();
     private @Nullable Attempt opening;
     private int passed;
+    private final Alarm impatience;
     private boolean probing;
+    private boolean exhausted;
     /** Whether a probe has found a connection that no job has taken since. */
     private boolean free;
 
@@ -31,6 +33,10 @@ final class ConnectionGate {
         this.node = node;
         this.start = start;
         this.changed = changed;
+        impatience = new Alarm(node.platform, () -> {
+            exhausted = true;
+            changed.run();
+        });
         limit = node.database.embedded()
                 ? 1
                 : Math.min(node.settings.concurrency(), node.settings.transactionalConcurrency());
@@ -43,6 +49,11 @@ final class ConnectionGate {
             probe();
         }
         return flowing;
+    }
+
+    /** Whether a probe has only just been sent. One that takes longer has found the pool exhausted. */
+    boolean answerExpected() {
+        return probing && !exhausted;
     }
 
     void add(Attempt attempt) {
@@ -88,10 +99,13 @@ final class ConnectionGate {
             return;
         }
         probing = true;
+        impatience.within(FRESH_NANOS);
         node.then(
                 node.database::awaitFreeConnection,
                 (done, arrivalNanos) -> {
+                    impatience.cancel();
                     probing = false;
+                    exhausted = false;
                     free = true;
                     everFree = true;
                     freeNanos = node.nanos();

@@ -7,12 +7,16 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Starts ready jobs as slots come free. A worker that takes a job summons one more, so blocked handlers soon fill every
  * slot, while quick ones are run back to back by a few threads and cost no context switch each.
  */
 final class Dispatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
     private final Context node;
     private final Runner<?> runner;
     private final Consumer<Attempt> ended;
@@ -77,7 +81,22 @@ final class Dispatcher {
             lock.unlock();
         }
         if (summon) {
+            summon();
+        }
+    }
+
+    /** If the JVM has no thread to give, the watchdog's next sweep asks again. */
+    private void summon() {
+        try {
             node.platform.workers().execute(this::work);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            LOG.warn("Cannot start a thread for a handler: {}", e.toString());
+            lock.lock();
+            try {
+                summoned = false;
+            } finally {
+                lock.unlock();
+            }
         }
     }
 
@@ -115,7 +134,7 @@ final class Dispatcher {
                 return;
             }
             if (summon) {
-                node.platform.workers().execute(this::work);
+                summon();
             }
             arriving = false;
             slotFreed = run(attempt, payload);

@@ -52,7 +52,7 @@ final class Heartbeat {
                         registration -> {
                             node.lease.epoch = registration.epoch;
                             node.lease.enforced = !node.database.embedded();
-                            node.lease.renewed(sentNanos);
+                            node.lease.renewed(sentNanos, node.nanos());
                             renew();
                         },
                         node.platform.loop());
@@ -94,7 +94,7 @@ final class Heartbeat {
                     if (renewal != null && (renewal.epoch() == node.lease.epoch || renewal.epoch() == epochAtSending)) {
                         node.clock = new ClockReading(renewal.now(), arrivalNanos);
                         node.lease.enforced = !node.database.embedded();
-                        node.lease.renewed(sentNanos);
+                        node.lease.renewed(sentNanos, node.nanos());
                         host.renewed(renewal, sentNanos);
                     } else if (!reconciling) {
                         node.lease.doubt();
@@ -126,7 +126,7 @@ final class Heartbeat {
                     node.outage.succeeded(RECONCILE);
                     node.lease.epoch = registration.epoch;
                     host.reconciled(registration.owned);
-                    node.lease.renewed(sentNanos);
+                    node.lease.renewed(sentNanos, node.nanos());
                     claimer.surveyNow();
                     renew();
                 },

@@ -21,9 +21,10 @@ final class Lease {
     private volatile boolean sound;
     private long unbrokenSinceNanos;
 
-    void renewed(long sentNanos) {
+    void renewed(long sentNanos, long arrivalNanos) {
         if (!sound || sentNanos - renewedNanos > UNBROKEN_GAP_NANOS) {
-            unbrokenSinceNanos = sentNanos;
+            // The database may have come back only just before the reply.
+            unbrokenSinceNanos = arrivalNanos;
         }
         if (!sound || sentNanos - renewedNanos > 0) {
             renewedNanos = sentNanos;

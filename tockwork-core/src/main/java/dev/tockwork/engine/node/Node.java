@@ -240,8 +240,8 @@ public final class Node {
             if (stopping) {
                 attempts.forEach(intake::handBack);
             } else if (!attempts.isEmpty()) {
-                intake.accept(attempts);
                 watchdog.watch();
+                intake.accept(attempts);
             }
         }
 

@@ -39,6 +39,9 @@ final class Queues {
 
     /** How many jobs the node has room for. */
     interface Room {
+        /** The answer is a moment away, and claiming other types meanwhile would take this one's turn. */
+        int NOT_YET_KNOWN = -1;
+
         /** With {@code freeSlotsOnly}, none may wait for a slot. */
         int total(boolean freeSlotsOnly);
 
@@ -86,18 +89,26 @@ final class Queues {
     List<Claim.Part> plan(long now, Room room) {
         recheck(now);
         List<Claim.Part> lower = emptied == null ? List.of() : plan(levels.tailMap(emptied, false), now, room);
-        return lower.isEmpty() ? plan(levels, now, room) : lower;
+        if (!lower.isEmpty()) {
+            return lower;
+        }
+        emptied = null;
+        return plan(levels, now, room);
     }
 
     private List<Claim.Part> plan(Map<Integer, Map<String, Position>> from, long now, Room room) {
         for (Map.Entry<Integer, Map<String, Position>> level : from.entrySet()) {
             List<Kind> due = new ArrayList<>();
-            level.getValue().forEach((type, position) -> {
-                Kind kind = kind(type);
-                if (claimAt(kind, position) <= now && room.of(kind) > 0) {
+            for (Map.Entry<String, Position> queue : level.getValue().entrySet()) {
+                Kind kind = kind(queue.getKey());
+                int fitting = claimAt(kind, queue.getValue()) <= now ? room.of(kind) : 0;
+                if (fitting == Room.NOT_YET_KNOWN) {
+                    return List.of();
+                }
+                if (fitting > 0) {
                     due.add(kind);
                 }
-            });
+            }
             if (!due.isEmpty()) {
                 return share(level.getKey(), due, room);
             }
@@ -111,7 +122,7 @@ final class Queues {
         List<Claim.Part> parts = new ArrayList<>();
         for (int i = 0; i < due.size() && left > 0; i++) {
             Kind kind = due.get(i);
-            int limit = Math.min(room.of(kind), (left - 1) / (due.size() - i) + 1);
+            int limit = Math.min(Math.max(1, room.of(kind)), (left - 1) / (due.size() - i) + 1);
             left -= limit;
             Position from = Objects.requireNonNull(level(priority).get(kind.type.name()));
             boolean once = kind.type.isAtMostOnce();

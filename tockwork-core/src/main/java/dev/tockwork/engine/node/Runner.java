@@ -111,6 +111,7 @@ final class Runner<C> {
             }
             HandlerTransaction<C> transaction = opening.join();
             if (attempt.stopReason() != null) {
+                // The wait for a connection outlasted the claim, and the job may be running elsewhere by now.
                 return transaction.rollback().thenApply(done -> Ending.handedBack(NO_CONNECTION_DELAY));
             }
             // An interrupt does not reach a handler that waits for the database, and its locks must go at once.

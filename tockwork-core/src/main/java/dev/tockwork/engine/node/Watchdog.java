@@ -28,6 +28,9 @@ final class Watchdog {
     }
 
     void sweep() {
+        if (!node.holdings.isEmpty()) {
+            watch();
+        }
         long nanos = node.nanos();
         // On a busy machine a job may be waiting only for its thread, and handing it back would not help.
         AtomicInteger freeSlots = new AtomicInteger(
@@ -49,9 +52,6 @@ final class Watchdog {
             }
         });
         dispatcher.refresh();
-        if (!node.holdings.isEmpty()) {
-            watch();
-        }
     }
 
     /** Until a job is due to start, to time out or to be given up as hung. */

@@ -60,7 +60,11 @@ final class Changes {
                 .thenCompose(done -> jobs.update(inLockOrder()))
                 .thenCompose(done -> insertFirings(jobs))
                 .thenCompose(done -> jobs.promote(vacated).thenAccept(hints::addAll))
-                .thenCompose(done -> writeSchedules(tables.schedules()))
+                .thenCompose(done -> jobs.exclusionHolders(schedules.values().stream()
+                        .filter(row -> row.deleted && row.takesTurns)
+                        .map(Plan::turn)
+                        .toList()))
+                .thenCompose(held -> writeSchedules(tables.schedules(), held.keySet()))
                 .thenCompose(done -> tables.runs().append(runs))
                 .thenRun(this::clear);
     }
@@ -84,11 +88,11 @@ final class Changes {
     }
 
     /** A deleted schedule's row stays while its last job runs, so that one created in its place waits for that job. */
-    private CompletableFuture<Void> writeSchedules(ScheduleTable table) {
+    private CompletableFuture<Void> writeSchedules(ScheduleTable table, Set<String> turnsHeld) {
         List<ScheduleRow> kept = new ArrayList<>();
         List<String> gone = new ArrayList<>();
         for (ScheduleRow row : schedules.values()) {
-            if (row.deleted && row.jobId == null) {
+            if (row.deleted && row.jobId == null && !turnsHeld.contains(Plan.turn(row))) {
                 gone.add(row.name);
             } else {
                 kept.add(row);

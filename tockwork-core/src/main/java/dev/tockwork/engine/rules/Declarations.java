@@ -42,7 +42,7 @@ public final class Declarations {
         this.schedules = List.copyOf(schedules);
         this.calendars = new TreeMap<>(calendars);
         mine = new Digests(new TreeMap<>(), new TreeMap<>());
-        schedules.forEach(draft -> mine.schedules().put(draft.name(), digest(draft)));
+        schedules.forEach(draft -> mine.schedules().put(draft.name(), digest(draft.canonical())));
         calendars.forEach((name, calendar) -> mine.calendars().put(name, digest(TimeJson.write(calendar))));
     }
 

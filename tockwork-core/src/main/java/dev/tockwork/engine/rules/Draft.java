@@ -1,6 +1,7 @@
 package dev.tockwork.engine.rules;
 
 import dev.tockwork.Schedule;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,5 +14,10 @@ public record Draft(String name, @Nullable String group, String definition, List
                 Json.write(Definition.of(schedule)),
                 schedule.calendars(),
                 payload);
+    }
+
+    /** The same in every JVM, although the order of a map's entries need not be. */
+    List<Object> canonical() {
+        return Arrays.asList(name, group, definition, Json.read(payload, Object.class));
     }
 }

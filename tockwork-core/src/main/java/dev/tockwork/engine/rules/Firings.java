@@ -73,6 +73,9 @@ final class Firings {
         Plan plan = edit.plan(job.schedule);
         if (plan != null && isLive(job, plan)) {
             advance(edit, plan, job, FiringNote.of(job), ending.span());
+        } else if (plan != null && plan.row.deleted) {
+            // Its row may have been kept for this job alone.
+            edit.save(plan);
         }
     }
 
@@ -106,16 +109,33 @@ final class Firings {
         }
         try {
             boolean fixedDelay = plan.followsCompletion();
-            Long next = plan.after(fixedDelay ? edit.now() : note.at());
+            Long next = fixedDelay ? plan.after(edit.now()) : following(edit, plan, job, note.at(), ending.span());
             if (next == null) {
                 return true;
             }
             job.expiresAt = fixedDelay ? null : next + plan.jitter();
             return dueAt < next + plan.jitter();
-        } catch (RuntimeException unreadable) {
+        } catch (RuntimeException | Error unreadable) {
             // Reported by advance, when the firing ends.
             return true;
         }
+    }
+
+    /** The firing that will really come next, which is none of those that this run's lateness or length rules out. */
+    private static @Nullable Long following(Edit edit, Plan plan, JobRow job, long at, Ending.Span run) {
+        if (isLive(job, plan)) {
+            return nextAfterSkips(edit, plan, at, run);
+        }
+        return plan.row.lastAt != null && plan.row.lastAt == at ? plan.row.nextAt : plan.after(at);
+    }
+
+    private static @Nullable Long nextAfterSkips(Edit edit, Plan plan, long firedAt, Ending.@Nullable Span run) {
+        Long next = plan.upcoming(edit.now());
+        if (next == null || next > edit.now() - plan.jitter() || plan.followsCompletion()) {
+            return next;
+        }
+        skipLate(edit, plan, firedAt, run);
+        return plan.upcoming(edit.now());
     }
 
     private static void advance(Edit edit, Plan plan, JobRow job, FiringNote note, Ending.@Nullable Span run) {
@@ -138,13 +158,9 @@ final class Firings {
             } else {
                 row.lastAt = note.at();
             }
-            Long next = plan.upcoming(edit.now());
-            if (next != null && next <= edit.now() - plan.jitter() && !plan.followsCompletion()) {
-                skipLate(edit, plan, note.at(), run);
-                next = plan.upcoming(edit.now());
-            }
-            arm(edit, plan, next);
-        } catch (RuntimeException unreadable) {
+            // A schedule that was created during its predecessor's run waits for that, and skips nothing because of it.
+            arm(edit, plan, nextAfterSkips(edit, plan, note.at(), predates(job, plan) ? null : run));
+        } catch (RuntimeException | Error unreadable) {
             stall(edit, plan, note.at(), unreadable);
         }
     }
@@ -176,7 +192,8 @@ final class Firings {
         if (first != null && first <= through) {
             Long second = plan.after(first);
             boolean several = second != null && second <= through;
-            String detail = several ? reason + ". So were all firings up to " + Micros.instant(through) : reason;
+            String detail =
+                    several ? reason + ". The same goes for all firings up to  " + Micros.instant(through) : reason;
             recordSkipped(edit, plan, first, detail);
         }
         plan.row.decidedThrough = Math.max(plan.row.decidedThrough, through);
@@ -200,7 +217,7 @@ final class Firings {
     }
 
     /** This node lacks a user's kind, or that threw. A job that has already expired brings us back here later. */
-    private static void stall(Edit edit, Plan plan, long at, RuntimeException cause) {
+    private static void stall(Edit edit, Plan plan, long at, Throwable cause) {
         recordSkipped(edit, plan, at, "The next firing could not be worked out: " + ErrorText.of(cause));
         if (plan.fires()) {
             plan.row.nextAt = at;

@@ -73,7 +73,11 @@ final class Plan {
         }
         Overlap overlap = overlap();
         boolean needed = overlap == Overlap.REPLACE || (row.takesTurns && overlap != Overlap.ALLOW);
-        return needed ? "tockwork:schedule:" + row.name : null;
+        return needed ? turn(row) : null;
+    }
+
+    static String turn(ScheduleRow row) {
+        return "tockwork:schedule:" + row.name;
     }
 
     @Nullable

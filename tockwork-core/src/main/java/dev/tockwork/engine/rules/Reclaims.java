@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes jobs back from nodes that have fallen silent. It waits for no lock. */
@@ -22,17 +23,18 @@ public final class Reclaims {
         }
     }
 
-    /** Returns how many jobs were taken from each node, by name. */
-    public static CompletableFuture<Map<String, Integer>> reclaim(Edit edit) {
+    /** Takes those of the expired jobs that are {@code chosen}. Returns how many were taken from each node, by name. */
+    public static CompletableFuture<Map<String, Integer>> reclaim(Edit edit, BooleanSupplier chosen) {
         Map<String, Integer> taken = new TreeMap<>();
         return edit.tables
                 .nodes()
                 .lockSilent(Leases.SHORTEST)
-                .thenCompose(nodes -> Stages.each(nodes, node -> reclaim(edit, node, taken)))
+                .thenCompose(nodes -> Stages.each(nodes, node -> reclaim(edit, node, chosen, taken)))
                 .thenApply(done -> taken);
     }
 
-    private static CompletableFuture<Void> reclaim(Edit edit, NodeTable.NodeRow node, Map<String, Integer> taken) {
+    private static CompletableFuture<Void> reclaim(
+            Edit edit, NodeTable.NodeRow node, BooleanSupplier chosen, Map<String, Integer> taken) {
         NodeTable nodes = edit.tables.nodes();
         return edit.readClock().thenCompose(done -> nodes.jobsOf(node.id())).thenCompose(jobs -> {
             // Leases end one after another. Counted anew each time, the last job would look like the sole suspect.
@@ -43,6 +45,7 @@ public final class Reclaims {
             List<Owned> expired = jobs.stream()
                     .filter(job ->
                             edit.now() - node.renewedAt() >= Leases.length(node.renewedAt() - job.claimedAt, job.lease))
+                    .filter(job -> chosen.getAsBoolean())
                     .map(Owned::of)
                     .toList();
             return edit.lock(expired, Lock.SKIP).thenCompose(locked -> {

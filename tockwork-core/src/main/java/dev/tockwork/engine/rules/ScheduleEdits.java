@@ -137,6 +137,11 @@ public final class ScheduleEdits {
     static Change put(Edit edit, Plan plan, Draft draft) {
         Definition next = edit.definitions().definition(draft.definition());
         ScheduleRow row = plan.row;
+        if (row.orphaned) {
+            // Whoever stores it now takes it over from the code.
+            row.orphaned = false;
+            row.declared = null;
+        }
         boolean retimed = true;
         if (row.deleted) {
             reset(row, edit.now());
@@ -152,8 +157,10 @@ public final class ScheduleEdits {
             }
             if (!old.times().timing().equals(next.times().timing())) {
                 // A new interval counts from the last firing, so that a deploy does not cause a run.
+                row.lastAt = row.lastAt == null ? null : Long.valueOf(Math.min(row.lastAt, edit.now()));
                 row.startsAt = Objects.requireNonNullElse(row.lastAt, edit.now());
-                row.decidedThrough = Math.max(row.decidedThrough, edit.now());
+                // Cancelling a future firing of the old timing has no hold on the new one.
+                row.decidedThrough = edit.now();
             }
         }
         row.startsAt = Objects.requireNonNullElse(next.times().start(), row.startsAt);
@@ -168,7 +175,7 @@ public final class ScheduleEdits {
     static void reset(ScheduleRow row, long now) {
         row.createdAt = now;
         row.startsAt = now / 1000 * 1000;
-        row.decidedThrough = Math.max(row.decidedThrough, row.startsAt - 1);
+        row.decidedThrough = Math.max(Math.min(row.decidedThrough, now), row.startsAt - 1);
         row.deleted = false;
         row.paused = false;
         row.orphaned = false;
@@ -184,7 +191,7 @@ public final class ScheduleEdits {
         long through = edit.now() - plan.jitter();
         try {
             Firings.skip(edit, plan, through, reason);
-        } catch (RuntimeException unreadable) {
+        } catch (RuntimeException | Error unreadable) {
             // A definition that this node cannot read must still be replaceable.
             plan.row.decidedThrough = Math.max(plan.row.decidedThrough, through);
         }

@@ -15,7 +15,7 @@ class LeaseTest {
     @ParameterizedTest
     @CsvSource({"0, 5", "20, 5", "40, 10", "480, 120", "3600, 120"})
     void aHandlerIsStoppedHalfASecondBeforeAQuarterOfItsAgeHasPassed(long ageSeconds, long leaseSeconds) {
-        lease.renewed(seconds(ageSeconds));
+        lease.renewed(seconds(ageSeconds), seconds(ageSeconds));
         long end = seconds(ageSeconds + leaseSeconds);
 
         assertThat(lease.ending(0, null, end - Context.millis(501))).isFalse();
@@ -24,7 +24,7 @@ class LeaseTest {
 
     @Test
     void aTypeCanFixItsLease() {
-        lease.renewed(0);
+        lease.renewed(0, 0);
 
         assertThat(lease.ending(0, 600_000_000L, seconds(599))).isFalse();
         assertThat(lease.ending(0, 600_000_000L, seconds(600))).isTrue();
@@ -32,7 +32,7 @@ class LeaseTest {
 
     @Test
     void nothingStartsOnceARenewalIsOverdueOrHasFailed() {
-        lease.renewed(0);
+        lease.renewed(0, 0);
         assertThat(lease.allowsStart(seconds(2))).isTrue();
         assertThat(lease.allowsStart(seconds(3))).isFalse();
 
@@ -44,7 +44,7 @@ class LeaseTest {
     void reclaimingNeedsFiveSecondsOfUnbrokenRenewals() {
         List<Long> allowedAt = new ArrayList<>();
         for (long second : new long[] {0, 1, 2, 3, 4, 5, 9, 10, 11, 12, 13, 14}) {
-            lease.renewed(seconds(second));
+            lease.renewed(seconds(second), seconds(second));
             if (lease.allowsReclaim(seconds(second))) {
                 allowedAt.add(second);
             }

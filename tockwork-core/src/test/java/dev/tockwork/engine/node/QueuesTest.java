@@ -154,4 +154,16 @@ class QueuesTest {
     private static Kind kind(JobType<Void> type) {
         return new Kind(new Binding.Plain<>(type, (payload, run) -> Stages.of(Outcome.done())));
     }
+
+    @Test
+    void anEmptiedPriorityGoesFirstAgainOnceNothingWaitsBelowIt() {
+        hint("b", 5, NOW);
+        claim(10, 1);
+        assertThat(plan(10)).isEmpty();
+
+        hint("a", 0, NOW);
+        hint("b", 5, NOW);
+
+        assertThat(plan(10)).containsExactly("b 10");
+    }
 }
