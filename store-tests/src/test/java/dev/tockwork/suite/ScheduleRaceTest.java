@@ -116,7 +116,8 @@ class ScheduleRaceTest {
     private static Recorder<String> onThreeNodes(Cluster cluster) {
         Recorder<String> recorder = new Recorder<>(taking(5));
         for (int i = 0; i < 3; i++) {
-            cluster.node().handle(TEXT, recorder).start();
+            // Without successes, the history of a slow run still fits in one page.
+ cluster.node().with(builder -> builder.recordSuccesses(false)).handle(TEXT, recorder).start();
         }
         return recorder;
     }

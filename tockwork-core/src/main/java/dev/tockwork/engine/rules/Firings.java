@@ -193,7 +193,7 @@ final class Firings {
             Long second = plan.after(first);
             boolean several = second != null && second <= through;
             String detail =
-                    several ? reason + ". The same goes for all firings up to  " + Micros.instant(through) : reason;
+                    several ? reason + ". The same goes for all firings up to " + Micros.instant(through) : reason;
             recordSkipped(edit, plan, first, detail);
         }
         plan.row.decidedThrough = Math.max(plan.row.decidedThrough, through);

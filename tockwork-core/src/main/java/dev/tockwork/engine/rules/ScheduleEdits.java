@@ -215,7 +215,9 @@ public final class ScheduleEdits {
             boolean stalled = note.role() == FiringNote.Role.STALLED;
             owed = job.dueAt <= edit.now() && !stalled;
             retimed |= stalled;
-            if (note.started() || (row.deleted && owed)) {
+            // Such a firing would not be found again, so its end has to be recorded now.
+            boolean lastChance = row.deleted || (!plan.fires() && note.at() <= row.decidedThrough);
+            if (note.started() || (owed && lastChance)) {
                 if (!plan.fires()) {
                     Endings.end(edit, job, Ending.cancelled(Firings.withdrawn(edit, job)));
                 }
