@@ -24,11 +24,14 @@
     <module>tockwork-micrometer</module>
     <module>tockwork-test</module>
     <module>tockwork-r2dbc</module>
+    <module>tockwork-spring-boot-starter</module>
+    <module>spring-tests</module>
     <module>test-support</module>
     <module>benchmarks</module>
     <module>store-tests</module>
     <module>examples/quickstart</module>
     <module>fault-tests</module>
+    <module>examples/reactive-service</module>
   </modules>
 
   <properties>
@@ -40,6 +43,9 @@
     <reactor-bom.version>2026.0.0</reactor-bom.version>
     <r2dbc-postgresql.version>1.1.3.RELEASE</r2dbc-postgresql.version>
     <r2dbc-pool.version>1.0.2.RELEASE</r2dbc-pool.version>
+    <!-- The modules of spring-tests repeat these, since a parent's version cannot be a property. -->
+    <boot3.version>3.5.16</boot3.version>
+    <boot4.version>4.2.0</boot4.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 
@@ -94,6 +100,11 @@
       <dependency>
         <groupId>dev.tockwork</groupId>
         <artifactId>tockwork-r2dbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tockwork</groupId>
+        <artifactId>tockwork-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,3 @@
+databaseChangeLog:
+  - include:
+      file: dev/tockwork/sql/liquibase.yaml

@@ -1,0 +1,33 @@
+package dev.tockwork.spring;
+
+import dev.tockwork.spi.AdoptedTransaction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows a handler's transaction to its end, which Spring reports before it gives the connection back. */
+final class Completion {
+    static final Logger LOG = LoggerFactory.getLogger(Completion.class.getPackageName());
+
+    private boolean ended;
+    private boolean committed;
+
+    synchronized void ended(boolean committed) {
+        ended = true;
+        this.committed = committed;
+    }
+
+    /** After the end, the connection may be someone else's. */
+    synchronized void abort(AdoptedTransaction transaction) {
+        if (!ended) {
+            transaction.abort();
+        }
+    }
+
+    /** Spring's commit also throws what an after-commit callback threw, and by then the job is done. */
+    synchronized boolean committedDespite(Throwable failure) {
+        if (committed) {
+            LOG.warn("A callback failed after its job's transaction had committed", failure);
+        }
+        return committed;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.tockwork.spring;
+
+import dev.tockwork.spi.Stages;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.transaction.ReactiveTransaction;
+import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.reactive.TransactionContextManager;
+import org.springframework.transaction.reactive.TransactionSynchronization;
+import org.springframework.transaction.reactive.TransactionSynchronizationManager;
+import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
+
+/** One of Spring's reactive transactions, held open outside any pipeline. Whatever is given its context joins it. */
+record ContextTransaction(
+        ReactiveTransactionManager manager,
+        ReactiveTransaction status,
+        ContextView context,
+        TransactionSynchronizationManager resources,
+        Completion completion) {
+
+    static void requirePublisher(HandlerMethod method) {
+        if (method.style() != HandlerMethod.Style.PUBLISHER) {
+            throw new IllegalArgumentException("A transaction on a ConnectionFactory travels in Reactor's context,"
+                    + " so a transactional handler must return a Mono or a Flux");
+        }
+    }
+
+    static CompletableFuture<ContextTransaction> begin(ReactiveTransactionManager manager) {
+        return Mono.deferContextual(context -> manager.getReactiveTransaction(ThreadTransaction.DEFINITION)
+                        .zipWith(
+                                TransactionSynchronizationManager.forCurrentTransaction(),
+                                (status, resources) ->
+                                        new ContextTransaction(manager, status, context, resources, new Completion())))
+                .doOnNext(ContextTransaction::follow)
+                .contextWrite(TransactionContextManager.getOrCreateContext())
+                .contextWrite(TransactionContextManager.getOrCreateContextHolder())
+                .toFuture();
+    }
+
+    private void follow() {
+        resources.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public Mono<Void> afterCompletion(int result) {
+                return Mono.fromRunnable(() -> completion.ended(result == STATUS_COMMITTED));
+            }
+        });
+    }
+
+    /** Commits if {@code wanted} yields true, and rolls back if it does not or fails. */
+    CompletableFuture<Boolean> commitIf(CompletableFuture<Boolean> wanted) {
+        CompletableFuture<Boolean> committed = wanted.thenCompose(yes -> !yes
+                ? Stages.of(false)
+                : Mono.defer(() -> manager.commit(status))
+                        .onErrorComplete(completion::committedDespite)
+                        .thenReturn(true)
+                        .contextWrite(context)
+                        .toFuture());
+        return Stages.always(committed, failure -> rollback());
+    }
+
+    /** Never fails. */
+    CompletableFuture<Void> rollback() {
+        return status.isCompleted()
+                ? Stages.done()
+                : Stages.quietly(Mono.defer(() -> manager.rollback(status))
+                        .contextWrite(context)
+                        .toFuture());
+    }
+}

@@ -1,0 +1,57 @@
+package dev.tockwork.spring;
+
+import dev.tockwork.Client;
+import dev.tockwork.Tockwork;
+import dev.tockwork.Transaction;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
+
+/** The injected {@link Tockwork}. At each call it picks the client for the transaction that is open at that moment. */
+record Facade(Class<?> type, Targets targets) implements InvocationHandler {
+    private interface Targets {
+        Object of(Method method) throws Exception;
+    }
+
+    static Tockwork of(Supplier<Tockwork> instance, Supplier<@Nullable Transaction> current) {
+        return proxy(Tockwork.class, method -> {
+            Transaction transaction = method.getDeclaringClass() == Tockwork.class ? null : current.get();
+            return transaction == null ? instance.get() : instance.get().within(transaction);
+        });
+    }
+
+    private static <T> T proxy(Class<T> type, Targets targets) {
+        return type.cast(
+                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, new Facade(type, targets)));
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Exception {
+        if (method.getDeclaringClass() == Object.class) {
+            return switch (method.getName()) {
+                case "equals" -> arguments != null && proxy == arguments[0];
+                case "hashCode" -> System.identityHashCode(proxy);
+                default -> type.getSimpleName() + " that joins Spring's transactions";
+            };
+        }
+        Class<?> returned = method.getReturnType();
+        // A part of the client, such as schedules(), may be kept in a field and used in later transactions.
+        if (arguments == null && returned.isInterface() && returned.getPackage() == Client.class.getPackage()) {
+            return proxy(returned, unused -> call(method, null));
+        }
+        return call(method, arguments);
+    }
+
+    private Object call(Method method, Object @Nullable [] arguments) throws Exception {
+        try {
+            return method.invoke(targets.of(method), arguments);
+        } catch (InvocationTargetException e) {
+            ReflectionUtils.rethrowException(e.getTargetException());
+            throw e;
+        }
+    }
+}
