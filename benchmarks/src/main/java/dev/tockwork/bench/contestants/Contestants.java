@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 public final class Contestants {
     public static final String TOCKWORK = "tockwork";
     public static final String R2DBC = "tockwork-r2dbc";
+    public static final String STARTER = "tockwork-starter";
     public static final String DB_SCHEDULER = "db-scheduler";
     public static final String QUARTZ = "quartz";
     public static final String JOBRUNR = "jobrunr";
@@ -16,7 +17,7 @@ public final class Contestants {
     public static final List<String> OURS = List.of(TOCKWORK);
 
     /** Flavours that only drain, each with the share of {@link #TOCKWORK}'s rate that it should reach. */
-    public static final Map<String, Double> VARIANTS = Map.of(R2DBC, 0.7);
+    public static final Map<String, Double> VARIANTS = Map.of(R2DBC, 0.7, STARTER, 0.8);
 
     private Contestants() {}
 
@@ -28,6 +29,7 @@ public final class Contestants {
         return switch (name) {
             case TOCKWORK -> new TockworkContestant(setup);
             case R2DBC -> new R2dbcContestant(setup);
+            case STARTER -> new StarterContestant(setup);
             case DB_SCHEDULER -> new DbSchedulerContestant(setup);
             case QUARTZ -> new QuartzContestant(setup);
             case JOBRUNR -> new JobRunrContestant(setup);

@@ -5,6 +5,7 @@ import static dev.tockwork.bench.contestants.Contestants.JOBRUNR;
 import static dev.tockwork.bench.contestants.Contestants.OURS;
 import static dev.tockwork.bench.contestants.Contestants.QUARTZ;
 import static dev.tockwork.bench.contestants.Contestants.R2DBC;
+import static dev.tockwork.bench.contestants.Contestants.STARTER;
 import static dev.tockwork.bench.contestants.Contestants.TOCKWORK;
 import static dev.tockwork.bench.contestants.Contestants.oursAnd;
 
@@ -21,7 +22,7 @@ import java.util.List;
 record Drain(Plan plan, Metric metric, Backlog backlog, boolean sqlite) implements Scenario {
     static Drain plain() {
         return new Drain(
-                new Plan("drain", 500_000, oursAnd(R2DBC, DB_SCHEDULER), List.of(QUARTZ, JOBRUNR)),
+                new Plan("drain", 500_000, oursAnd(R2DBC, STARTER, DB_SCHEDULER), List.of(QUARTZ, JOBRUNR)),
                 Metric.rate("Drain 100-byte jobs, jobs/s").targetRatio(6),
                 Backlog.PLAIN,
                 false);
