@@ -28,7 +28,10 @@ SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan'
        set_config('idle_in_transaction_session_timeout', '4000', true), set_config('tcp_user_timeout', '4000', true)
 
 -- name: transaction.open_for_handler
-SET LOCAL idle_in_transaction_session_timeout = {millis}
+-- The second ends a statement whose connection has gone, and so frees its locks. Interrupting a virtual thread closes
+-- the socket before a cancel can be sent, and a killed node sends none. Not every system has it, and others refuse it.
+SET LOCAL idle_in_transaction_session_timeout = {millis};
+SELECT set_config('client_connection_check_interval', '1000', true) WHERE version() LIKE '%linux%'
 
 -- name: schema.lock
 SELECT pg_advisory_xact_lock(hashtext('tockwork schema'))
