@@ -122,8 +122,16 @@ final class Runner<C> {
                     handled,
                     () -> !handled.isCompletedExceptionally() && handled.join().kind() == Ending.Kind.DONE
                             ? commit(attempt, transaction, handled.join())
-                            : transaction.rollback().thenCompose(done -> handled));
+                            : rollBack(attempt, transaction).thenCompose(done -> handled));
         });
+    }
+
+    /** A stopped handler may still be writing on another thread, and after a mere rollback that would autocommit. */
+    private CompletableFuture<Void> rollBack(Attempt attempt, HandlerTransaction<C> transaction) {
+        if (attempt.stopReason() != null) {
+            transaction.abort();
+        }
+        return transaction.rollback();
     }
 
     private CompletableFuture<Ending> commit(Attempt attempt, HandlerTransaction<C> transaction, Ending done) {
