@@ -117,7 +117,10 @@ class ScheduleRaceTest {
         Recorder<String> recorder = new Recorder<>(taking(5));
         for (int i = 0; i < 3; i++) {
             // Without successes, the history of a slow run still fits in one page.
- cluster.node().with(builder -> builder.recordSuccesses(false)).handle(TEXT, recorder).start();
+            cluster.node()
+                    .with(builder -> builder.recordSuccesses(false))
+                    .handle(TEXT, recorder)
+                    .start();
         }
         return recorder;
     }

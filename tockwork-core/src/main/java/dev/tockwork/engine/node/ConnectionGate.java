@@ -2,13 +2,15 @@ package dev.tockwork.engine.node;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Lets transactional jobs through one at a time, each after the pool has shown a free connection. A job that waits here
- * has not started, and so can be handed back to a node that has connections.
+ * Lets a transactional job through only when there is a connection for it: one that a probe of the pool has found, or
+ * that another such job has just given back. A job that waits here has not started, and so can be handed back to a node
+ * that has connections.
  */
 final class ConnectionGate {
     private static final long FRESH_NANOS = Context.millis(100);
@@ -18,37 +20,38 @@ final class ConnectionGate {
     private final Consumer<List<Attempt>> start;
     private final Runnable changed;
     private final Deque<Attempt> waiting = new ArrayDeque<>();
-    private @Nullable Attempt opening;
-    private int passed;
+    /** Let through, but still without their connections, which a probe would therefore count as free. */
+    private final Set<Attempt> opening = new HashSet<>();
+
     private final Alarm impatience;
+    private int passed;
     private boolean probing;
     private boolean exhausted;
-    /** Whether a probe has found a connection that no job has taken since. */
-    private boolean free;
+    /** Connections that were seen to be free, and that no job has been let through for. */
+    private int free;
 
-    private boolean everFree;
     private long freeNanos;
 
     ConnectionGate(Context node, Consumer<List<Attempt>> start, Runnable changed) {
         this.node = node;
         this.start = start;
         this.changed = changed;
+        limit = node.database.embedded()
+                ? 1
+                : Math.min(node.settings.concurrency(), node.settings.transactionalConcurrency());
+        freeNanos = node.nanos() - FRESH_NANOS;
         impatience = new Alarm(node.platform, () -> {
             exhausted = true;
             changed.run();
         });
-        limit = node.database.embedded()
-                ? 1
-                : Math.min(node.settings.concurrency(), node.settings.transactionalConcurrency());
     }
 
     /** Whether a connection was free a moment ago, which makes a claim worth while. If not, it finds out. */
     boolean connectionsFlow() {
-        boolean flowing = everFree && node.nanos() - freeNanos < FRESH_NANOS;
-        if (!flowing) {
+        if (!fresh()) {
             probe();
         }
-        return flowing;
+        return fresh();
     }
 
     /** Whether a probe has only just been sent. One that takes longer has found the pool exhausted. */
@@ -62,11 +65,8 @@ final class ConnectionGate {
     }
 
     void opened(Attempt attempt) {
-        if (opening == attempt) {
-            opening = null;
-            free = false;
-            advance();
-        }
+        opening.remove(attempt);
+        advance();
     }
 
     void ended(Attempt attempt) {
@@ -75,23 +75,36 @@ final class ConnectionGate {
         } else {
             waiting.remove(attempt);
         }
+        if (attempt.committed) {
+            found((fresh() ? free : 0) + 1);
+        }
         opened(attempt);
-        advance();
+    }
+
+    private boolean fresh() {
+        return node.nanos() - freeNanos < FRESH_NANOS;
+    }
+
+    private void found(int connections) {
+        free = Math.min(connections, limit);
+        freeNanos = node.nanos();
     }
 
     private void advance() {
-        if (opening != null || passed >= limit || waiting.isEmpty()) {
-            return;
+        while (passed < limit && !waiting.isEmpty()) {
+            if (free == 0 || !fresh()) {
+                if (opening.isEmpty()) {
+                    probe();
+                }
+                return;
+            }
+            Attempt next = waiting.remove();
+            next.passedGate = true;
+            opening.add(next);
+            passed++;
+            free--;
+            start.accept(List.of(next));
         }
-        if (!free || !connectionsFlow()) {
-            probe();
-            return;
-        }
-        Attempt next = waiting.remove();
-        opening = next;
-        next.passedGate = true;
-        passed++;
-        start.accept(List.of(next));
     }
 
     private void probe() {
@@ -104,18 +117,16 @@ final class ConnectionGate {
                 node.database::awaitFreeConnection,
                 (done, arrivalNanos) -> {
                     impatience.cancel();
-                    probing = false;
                     exhausted = false;
-                    free = true;
-                    everFree = true;
-                    freeNanos = node.nanos();
-                    advance();
-                    changed.run();
+                    found(fresh() ? Math.max(free, 1) : 1);
+                    probed();
                 },
-                failure -> node.platform.schedule(FRESH_NANOS, () -> {
-                    probing = false;
-                    advance();
-                    changed.run();
-                }));
+                failure -> node.platform.schedule(FRESH_NANOS, this::probed));
+    }
+
+    private void probed() {
+        probing = false;
+        advance();
+        changed.run();
     }
 }

@@ -40,7 +40,7 @@ final class Dispatcher {
     void offer(List<Attempt> attempts) {
         change(() -> {
             for (Attempt attempt : attempts) {
-                // The next transactional job cannot follow until this one has its connection.
+                // A connection is free for a transactional job now, and may not be for long.
                 attempt.turn = attempt.kind.transactional ? -1 : turns++;
                 attempt.offered = true;
                 ready.add(attempt);
