@@ -33,8 +33,8 @@ public interface JobTable {
     /** Makes the first waiter of each exclusion ready, unless the exclusion is held. */
     CompletableFuture<List<Hint>> promote(Collection<String> exclusions);
 
-    /** Makes a waiter of each type ready, for exclusions that have waiters and no holder. */
-    CompletableFuture<List<Hint>> promoteStranded();
+    /** A waiter of each type, for exclusions that have waiters and no holder. */
+    CompletableFuture<List<Long>> strandedWaiters();
 
     /** Reads one job, payload included. */
     CompletableFuture<Optional<JobRow>> describe(long id);

@@ -144,21 +144,11 @@ record SqlJobs(SqlTables sql) implements JobTable {
     }
 
     @Override
-    public CompletableFuture<List<Hint>> promoteStranded() {
+    public CompletableFuture<List<Long>> strandedWaiters() {
         return sql.query("job.stranded_exclusions")
                 .list(row -> row.text("name"))
-                .thenCompose(names -> sql.query("job.first_waiters").each(Columns.NAME, names, row -> row.number("id")))
-                .thenCompose(ids -> get(ids, Lock.SKIP))
-                .thenCompose(jobs -> {
-                    List<JobRow> waiting = jobs.stream()
-                            .filter(job -> job.state == JobInfo.State.WAITING)
-                            .toList();
-                    waiting.forEach(job -> job.state = JobInfo.State.READY);
-                    return update(waiting)
-                            .thenApply(done -> waiting.stream()
-                                    .map(job -> new Hint(job.type, job.priority, job.dueAt, true))
-                                    .toList());
-                });
+                .thenCompose(
+                        names -> sql.query("job.first_waiters").each(Columns.NAME, names, row -> row.number("id")));
     }
 
     @Override

@@ -62,7 +62,7 @@ final class Capacity implements Queues.Room {
         int ahead = kind.type.isAtMostOnce() ? 0 : kind.pace.ahead(own, node.nanos());
         int room = own + ahead - (kind.transactional ? activeTransactional : kind.active);
         if (room <= 0 || room < Math.min(ahead, MAX_BATCH) / 2) {
-            return 0;
+            return own == slots ? FULL : 0;
         }
         if (!kind.transactional || gate.connectionsFlow()) {
             return room;

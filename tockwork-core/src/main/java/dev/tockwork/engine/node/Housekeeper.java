@@ -1,11 +1,13 @@
 package dev.tockwork.engine.node;
 
 import dev.tockwork.StoreException;
+import dev.tockwork.engine.rules.Admissions;
 import dev.tockwork.engine.rules.Declarations;
 import dev.tockwork.engine.rules.Edit;
 import dev.tockwork.spi.Micros;
 import dev.tockwork.spi.NodeStore;
 import dev.tockwork.spi.Stages;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -85,10 +87,19 @@ final class Housekeeper {
 
     private void round() {
         syncSoon();
-        chore(() -> node.database.transact(tables -> tables.jobs().promoteStranded()), hints -> {
-            node.services.announce(hints);
-            prune(0);
+        chore(() -> node.database.read(tables -> tables.jobs().strandedWaiters()), ids -> {
+            if (ids.isEmpty()) {
+                prune(0);
+            } else {
+                node.platform.schedule(Lease.RENEW_NANOS, () -> releaseStranded(Set.copyOf(ids)));
+            }
         });
+    }
+
+    private void releaseStranded(Set<Long> ids) {
+        chore(
+                () -> node.announcing(node.database.transact(Edit.work(edit -> Admissions.releaseStranded(edit, ids)))),
+                count -> prune(0));
     }
 
     /** Goes on from where the last batch ended, so as not to wade through what it has just deleted. */

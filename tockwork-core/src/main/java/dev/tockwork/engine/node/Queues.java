@@ -41,6 +41,8 @@ final class Queues {
     interface Room {
         /** The answer is a moment away, and claiming other types meanwhile would take this one's turn. */
         int NOT_YET_KNOWN = -1;
+        /** The node holds enough of this type to fill its slots, so lower priorities must wait. */
+        int FULL = -2;
 
         /** With {@code freeSlotsOnly}, none may wait for a slot. */
         int total(boolean freeSlotsOnly);
@@ -99,17 +101,19 @@ final class Queues {
     private List<Claim.Part> plan(Map<Integer, Map<String, Position>> from, long now, Room room) {
         for (Map.Entry<Integer, Map<String, Position>> level : from.entrySet()) {
             List<Kind> due = new ArrayList<>();
+            boolean full = false;
             for (Map.Entry<String, Position> queue : level.getValue().entrySet()) {
                 Kind kind = kind(queue.getKey());
                 int fitting = claimAt(kind, queue.getValue()) <= now ? room.of(kind) : 0;
                 if (fitting == Room.NOT_YET_KNOWN) {
                     return List.of();
                 }
+                full |= fitting == Room.FULL;
                 if (fitting > 0) {
                     due.add(kind);
                 }
             }
-            if (!due.isEmpty()) {
+            if (full || !due.isEmpty()) {
                 return share(level.getKey(), due, room);
             }
         }

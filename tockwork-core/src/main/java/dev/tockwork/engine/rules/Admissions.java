@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,24 @@ public final class Admissions {
                                     .map(ticket -> admit(edit, node, ticket, held))
                                     .toList();
                         }));
+    }
+
+    /**
+     * Makes waiters ready whose exclusion has no holder now, and had none when {@code seenBefore} was read. One look is
+     * not enough, since it may fall between one holder and the next.
+     */
+    public static CompletableFuture<Integer> releaseStranded(Edit edit, Set<Long> seenBefore) {
+        return edit.tables.jobs().strandedWaiters().thenCompose(ids -> {
+            List<Long> stranded = ids.stream().filter(seenBefore::contains).toList();
+            return edit.loadJobs(stranded, Lock.SKIP).thenApply(done -> {
+                stranded.stream()
+                        .map(edit::job)
+                        .filter(Objects::nonNull)
+                        .filter(job -> job.state == JobInfo.State.WAITING)
+                        .forEach(edit::ready);
+                return stranded.size();
+            });
+        });
     }
 
     private static Verdict admit(Edit edit, long node, Ticket ticket, Map<String, Long> holders) {

@@ -166,4 +166,23 @@ class QueuesTest {
 
         assertThat(plan(10)).containsExactly("b 10");
     }
+
+    @Test
+    void aLowerPriorityIsNotFetchedAheadOfATypeThatFillsTheNode() {
+        hint("a", 0, NOW);
+        hint("b", 5, NOW);
+
+        assertThat(queues.plan(NOW, new Queues.Room() {
+                    @Override
+                    public int total(boolean freeSlotsOnly) {
+                        return 10;
+                    }
+
+                    @Override
+                    public int of(Kind kind) {
+                        return kind.type.name().equals("b") ? FULL : 10;
+                    }
+                }))
+                .isEmpty();
+    }
 }
