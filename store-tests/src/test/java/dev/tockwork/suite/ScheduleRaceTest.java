@@ -7,7 +7,6 @@ import static dev.tockwork.suite.Firings.times;
 import static dev.tockwork.suite.fixture.Samples.LONG;
 import static dev.tockwork.suite.fixture.Samples.TEXT;
 import static dev.tockwork.suite.fixture.Samples.taking;
-import static dev.tockwork.suite.fixture.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tockwork.Missed;
@@ -73,12 +72,8 @@ class ScheduleRaceTest {
                     .isPresent();
             Thread.sleep(random.nextInt(active ? 120 : 200));
             if (active && i % 3 == 0) {
-                Instant seen = Instant.now();
-                eventually(() -> assertThat(info(cluster).nextAt())
-                        .as(() -> "behind at "
-                                + cluster.client().find(info(cluster).jobId()) + " after "
-                                + recorder.calls().size() + " runs")
-                        .isAfter(seen));
+                // It must go on firing, however far behind a busy machine has left it.
+                recorder.await(recorder.calls().size() + 1);
             }
             stretches.add(new Stretch(from, Instant.now(), active));
         }

@@ -7,15 +7,16 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A handler's connection. Ending its transaction early would quietly make exactly-once writes repeatable. */
-record GuardedConnection(Connection connection) implements InvocationHandler {
-    static Connection of(Connection connection) {
+record GuardedConnection(Connection connection, BooleanSupplier ended) implements InvocationHandler {
+    static Connection of(Connection connection, BooleanSupplier ended) {
         return (Connection) Proxy.newProxyInstance(
                 GuardedConnection.class.getClassLoader(),
                 new Class<?>[] {Connection.class},
-                new GuardedConnection(connection));
+                new GuardedConnection(connection, ended));
     }
 
     @Override
@@ -33,6 +34,10 @@ record GuardedConnection(Connection connection) implements InvocationHandler {
         }
         if (name.equals("equals") && arguments != null) {
             return proxy == arguments[0];
+        }
+        if (ended.getAsBoolean() && method.getDeclaringClass() != Object.class && !name.equals("isClosed")) {
+            // While a pool takes a connection back, a statement on it could commit by itself.
+            throw new SQLException("The job's transaction has ended", "08003");
         }
         try {
             return method.invoke(connection, arguments);

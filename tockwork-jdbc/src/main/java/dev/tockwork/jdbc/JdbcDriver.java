@@ -75,7 +75,7 @@ final class JdbcDriver implements Driver<Connection> {
     @Override
     public void abort(Transaction transaction) {
         Connection connection = ((Open) transaction).connection;
-        JdbcSession.call(() -> Pgjdbc.drives(connection) && Pgjdbc.cancel(connection));
+        JdbcSession.call(() -> Pgjdbc.drives(connection) && Pgjdbc.cancel(connection, executor));
         JdbcSession.call(() -> {
             try (connection) {
                 connection.abort(Runnable::run);

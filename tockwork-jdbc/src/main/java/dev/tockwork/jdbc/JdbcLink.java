@@ -37,6 +37,9 @@ final class JdbcLink implements Link<Connection> {
     private final ReentrantLock turn = new ReentrantLock(true);
 
     private final AtomicBoolean closed = new AtomicBoolean();
+    /** The request to cancel may arrive late, so nobody else may get this connection. */
+    private volatile boolean cancelled;
+
     private volatile @Nullable String channel;
 
     JdbcLink(Connection connection, Executor executor) throws SQLException {
@@ -141,7 +144,7 @@ final class JdbcLink implements Link<Connection> {
 
     @Override
     public Connection connection() {
-        return GuardedConnection.of(connection);
+        return GuardedConnection.of(connection, () -> cancelled || closed.get());
     }
 
     @Override
@@ -154,7 +157,8 @@ final class JdbcLink implements Link<Connection> {
         // Once closed, the connection may be someone else's.
         synchronized (closed) {
             if (!closed.get()) {
-                JdbcSession.call(() -> Pgjdbc.drives(connection) && Pgjdbc.cancel(connection));
+                cancelled = true;
+                JdbcSession.call(() -> Pgjdbc.drives(connection) && Pgjdbc.cancel(connection, executor));
             }
         }
     }
@@ -168,7 +172,7 @@ final class JdbcLink implements Link<Connection> {
         }
         return Stages.quietly(JdbcSession.call(() -> {
             try (connection) {
-                if (broken || JdbcSession.call(this::restore).isCompletedExceptionally()) {
+                if (broken || cancelled || JdbcSession.call(this::restore).isCompletedExceptionally()) {
                     connection.abort(Runnable::run);
                 }
             }

@@ -5,6 +5,9 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
@@ -12,6 +15,8 @@ import org.postgresql.PGStatement;
 
 /** What JDBC has no words for. PostgreSQL's driver is only loaded by the methods that need it. */
 final class Pgjdbc {
+    private static final int CANCEL_MILLIS = 100;
+
     private Pgjdbc() {}
 
     static boolean drives(Connection connection) throws SQLException {
@@ -32,8 +37,17 @@ final class Pgjdbc {
                 .toList();
     }
 
-    static boolean cancel(Connection connection) throws SQLException {
-        connection.unwrap(PGConnection.class).cancelQuery();
-        return true;
+    /** Cancelling needs a new connection. Without a network that hangs, and must not hold up stopping the handler. */
+    static boolean cancel(Connection connection, Executor executor) throws SQLException {
+        PGConnection postgresql = connection.unwrap(PGConnection.class);
+        return CompletableFuture.supplyAsync(
+                        () -> !JdbcSession.call(() -> {
+                                    postgresql.cancelQuery();
+                                    return true;
+                                })
+                                .isCompletedExceptionally(),
+                        executor)
+                .completeOnTimeout(false, CANCEL_MILLIS, TimeUnit.MILLISECONDS)
+                .join();
     }
 }

@@ -4,6 +4,7 @@ import static dev.tockwork.RunInfo.Result.DONE;
 import static dev.tockwork.RunInfo.Result.FAILED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.tockwork.Interceptor;
 import dev.tockwork.Job;
@@ -65,8 +66,14 @@ class ObserversTest {
         assertThat(events).containsExactly("a started", "a in");
         stage.completeExceptionally(new IOException("No paper"));
 
-        assertThat(events).containsExactly("a started", "a in", "a out", "a FAILED");
-        assertThat(kit.runs().get(0).detail()).startsWith("java.io.IOException: No paper");
+        await().untilAsserted(() -> {
+            assertThat(events).containsExactly("a started", "a in", "a out", "a FAILED");
+            assertThat(kit.runs())
+                    .singleElement()
+                    .extracting(RunInfo::detail)
+                    .asString()
+                    .startsWith("java.io.IOException: No paper");
+        });
     }
 
     @Test

@@ -22,6 +22,7 @@ import java.util.function.Supplier;
 
 /** Calls a job's handler, on a worker. */
 final class Runner<C> {
+    private static final String OPEN = "open a transaction for a handler";
     private static final long NO_CONNECTION_DELAY = 250_000;
 
     private final Context node;
@@ -104,8 +105,15 @@ final class Runner<C> {
     private CompletableFuture<Ending> inTransaction(Attempt attempt, TransactionBody<C> body) {
         CompletableFuture<HandlerTransaction<C>> opening = Stages.attempt(database::begin);
         return onWorker(opening, () -> {
-            node.execute(() -> gate.opened(attempt));
+            node.execute(() -> {
+                if (!opening.isCompletedExceptionally()) {
+                    node.outage.succeeded(OPEN);
+                }
+                gate.opened(attempt);
+            });
             if (opening.isCompletedExceptionally()) {
+                opening.whenComplete(
+                        (none, failure) -> node.execute(() -> node.outage.failed(OPEN, Stages.cause(failure))));
                 // The handler was never called, so this is not the job's failure.
                 return Stages.of(Ending.handedBack(NO_CONNECTION_DELAY));
             }

@@ -9,6 +9,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +27,7 @@ public final class SystemPlatform implements Platform {
             // Replies that come after the node has stopped.
             new ThreadPoolExecutor.DiscardPolicy());
     private final ExecutorService workers = newWorkers();
+    private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
     public SystemPlatform() {
         loop.setRemoveOnCancelPolicy(true);
@@ -68,7 +70,11 @@ public final class SystemPlatform implements Platform {
 
     @Override
     public Executor workers() {
-        return workers;
+        // A thread inherits its loader from whichever thread happened to need it first.
+        return task -> workers.execute(() -> {
+            Thread.currentThread().setContextClassLoader(loader);
+            task.run();
+        });
     }
 
     @Override
