@@ -99,6 +99,21 @@ class HandlersTest {
             return stage;
         }
 
+        @JobHandler("stage-of-mono")
+        CompletionStage<?> stageOfMono() {
+            return CompletableFuture.completedFuture(mono());
+        }
+
+        @JobHandler("stage-of-stage")
+        CompletionStage<?> stageOfStage() {
+            return CompletableFuture.completedFuture(stage());
+        }
+
+        @JobHandler("mono-of-stage")
+        Mono<?> monoOfStage() {
+            return Mono.just(stage());
+        }
+
         @JobHandler("null")
         Outcome nothing() {
             return null;
@@ -186,6 +201,14 @@ class HandlersTest {
     @ValueSource(strings = {"outcome", "stage", "mono"})
     void anOutcomeCountsHoweverItIsReturned(String type) {
         assertThat(app.run(JobType.of(type).job()).result()).isEqualTo(SNOOZED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"stage-of-mono", "stage-of-stage", "mono-of-stage"})
+    void workThatNothingWaitsForFailsTheRun(String type) {
+        RunInfo run = app.run(JobType.of(type).job());
+        assertThat(run.result()).isEqualTo(FAILED);
+        assertThat(run.detail()).contains("nothing waits for");
     }
 
     @Test

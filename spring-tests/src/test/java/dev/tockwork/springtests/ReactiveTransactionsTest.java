@@ -12,6 +12,7 @@ import dev.tockwork.JobType;
 import dev.tockwork.Outcome;
 import dev.tockwork.Run;
 import dev.tockwork.RunInfo;
+import dev.tockwork.Tockwork;
 import dev.tockwork.r2dbc.ReactiveClient;
 import dev.tockwork.spring.JobHandler;
 import io.r2dbc.pool.ConnectionPool;
@@ -34,6 +35,7 @@ import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 class ReactiveTransactionsTest {
     static App app;
@@ -78,6 +80,11 @@ class ReactiveTransactionsTest {
                             .bind("id", run.jobId())
                             .then();
                 case "callback" -> afterCommit(Mono.error(new IllegalStateException("Too late")));
+                case "block" ->
+                    Mono.fromCallable(() -> run.client().enqueue(UNHANDLED.job()))
+                            .subscribeOn(Schedulers.parallel());
+                case "own-client" ->
+                    ReactiveClient.of(run.client()).enqueue(UNHANDLED.job().key("follow-up"));
                 default -> Mono.empty();
             };
             return notes.add(ending).then(end);
@@ -177,6 +184,32 @@ class ReactiveTransactionsTest {
     void aHandlersWritesRollBackUnlessItsJobIsDone(String ending) {
         assertThat(app.run(WRITE.with(ending)).result()).isNotEqualTo(DONE);
         assertThat(enqueued()).isEqualTo(notes()).isEmpty();
+    }
+
+    @Test
+    void aBlockingCallOnAnEventLoopIsRefusedBeforeItStarts() {
+        Tockwork tockwork = app.tockwork();
+        Mono<?> reply = app.bean(DatabaseClient.class)
+                .sql("SELECT pg_sleep(0.05)")
+                .fetch()
+                .rowsUpdated();
+        assertThatThrownBy(reply.map(rows -> tockwork.enqueue(UNHANDLED.job()))::block)
+                .hasMessageContainingAll("enqueue blocks", "ReactiveClient");
+        assertThatThrownBy(reply.map(rows -> tockwork.schedules().find("a"))::block)
+                .hasMessageContainingAll("find blocks", "ReactiveClient");
+        assertThat(app.run(WRITE.with("block")).detail()).contains("enqueue blocks");
+        assertThat(enqueued()).isEmpty();
+    }
+
+    @Test
+    void whatDoesNotBlockWorksOnAnEventLoop() {
+        assertThat(Mono.fromCallable(app.tockwork()::status)
+                        .subscribeOn(Schedulers.parallel())
+                        .block()
+                        .started())
+                .isTrue();
+        assertThat(app.run(WRITE.with("own-client")).result()).isEqualTo(DONE);
+        assertThat(enqueued()).containsExactlyInAnyOrder("own-client", "follow-up");
     }
 
     @Test

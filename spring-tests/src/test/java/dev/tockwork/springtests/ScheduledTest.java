@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tockwork.ScheduleInfo;
+import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -84,6 +85,19 @@ class ScheduledTest {
         try (App app = App.of(Tasks.class).set(ON).start()) {
             assertThat(app.tockwork().schedules().list("", 10)).isEmpty();
         }
+    }
+
+    static class Lazily {
+        @Scheduled(fixedRate = 1000)
+        Flow.Publisher<Object> publish() {
+            return subscriber -> {};
+        }
+    }
+
+    @Test
+    void aReactiveTypeThatNothingWouldSubscribeToStopsStartUp() {
+        assertThatThrownBy(App.of(Enabled.class, Lazily.class).set(ON)::start)
+                .hasMessageContainingAll("Lazily.publish()", "Flow$Publisher", "Mono");
     }
 
     @Test

@@ -76,9 +76,9 @@ class TestKitTest {
 
         @Test
         void aTransactionalHandlerCommitsToTheApplicationsDatabaseOnlyWhenDone() {
-            client.enqueueAll(List.of(WRITE.with("throw"), WRITE.with("done")));
+            client.enqueueAll(List.of(WRITE.with("throw"), WRITE.with("swallow"), WRITE.with("done")));
             kit.runDue();
-            assertThat(kit.runs(WRITE)).map(RunInfo::result).containsExactly(FAILED, DONE);
+            assertThat(kit.runs(WRITE)).map(RunInfo::result).containsExactly(FAILED, FAILED, DONE);
             assertThat(App.sql(url).queryForList("SELECT id FROM note", String.class))
                     .isEqualTo(enqueuedKeys())
                     .containsExactly("done");

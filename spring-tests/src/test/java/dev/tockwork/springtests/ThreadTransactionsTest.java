@@ -110,6 +110,15 @@ class ThreadTransactionsTest {
             return Outcome.done();
         }
 
+        @JobHandler(value = "advised", retries = "0")
+        @Transactional
+        public void advised(String ending, Run run) {
+            run.client().enqueue(UNHANDLED.job().key(ending));
+            if (ending.equals("throw")) {
+                throw new IllegalStateException();
+            }
+        }
+
         @JobHandler(value = "hang", transactional = true, timeout = "300ms", retries = "0")
         void hang() {
             sql.execute("INSERT INTO note VALUES ('hang'); SELECT pg_sleep(600)");
@@ -234,6 +243,14 @@ class ThreadTransactionsTest {
         }
 
         @Test
+        void theRunsClientJoinsATransactionThatSpringOpens() {
+            JobType<String> advised = JobType.of("advised", String.class);
+            assertThat(app.run(advised.with("throw")).result()).isEqualTo(FAILED);
+            assertThat(app.run(advised.with("done")).result()).isEqualTo(DONE);
+            assertThat(enqueued()).containsExactly("done");
+        }
+
+        @Test
         void aHandlerThatIgnoresItsTimeoutLosesItsLocksAndCannotCommit() {
             long id = app.tockwork().enqueue(JobType.of("deaf").job()).id();
             try {
@@ -276,6 +293,23 @@ class ThreadTransactionsTest {
                 enqueue("own");
                 assertThat(enqueued()).containsExactly("own");
             });
+        }
+
+        @Test
+        void aConnectionThatIsMerelyUsedDuringAnotherDatabasesTransactionIsNotJoined() {
+            new TransactionTemplate(managerOfAnotherDatabase()).executeWithoutResult(status -> {
+                app.bean(JdbcTemplate.class).execute("SELECT 1");
+                enqueue("own");
+            });
+            assertThat(enqueued()).containsExactly("own");
+        }
+
+        @Test
+        void aReadOnlyTransactionRefusesAJob() {
+            TransactionTemplate readOnly = new TransactionTemplate(app.bean(PlatformTransactionManager.class));
+            readOnly.setReadOnly(true);
+            assertThatThrownBy(() -> readOnly.executeWithoutResult(status -> enqueue("a")))
+                    .hasStackTraceContaining("read-only transaction");
         }
     }
 

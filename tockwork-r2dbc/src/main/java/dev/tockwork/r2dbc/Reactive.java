@@ -7,6 +7,7 @@ import io.r2dbc.spi.Result;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
@@ -16,8 +17,8 @@ import reactor.core.publisher.Flux;
  *
  * <p>The run ends when the publisher does. An error fails it. Completion means {@link Outcome#done()}, unless the
  * publisher has emitted another {@link Outcome}: then the first such stands. Other values are ignored, except that a
- * publisher or an R2DBC {@link Result} fails the run, as work that nobody subscribed to. When the run is cancelled, the
- * subscription is disposed.
+ * publisher, a {@link CompletionStage} or an R2DBC {@link Result} fails the run, as work that nobody waits for. When the
+ * run is cancelled, the subscription is disposed.
  */
 public final class Reactive {
     private Reactive() {}
@@ -65,10 +66,13 @@ public final class Reactive {
 
         @Override
         protected void hookOnNext(Object value) {
-            if (value instanceof Publisher || value instanceof Result) {
+            if (value instanceof Publisher || value instanceof Flow.Publisher || value instanceof Result) {
                 String name = value instanceof Result ? "an R2DBC Result" : "another publisher";
                 ended.completeExceptionally(new IllegalStateException("The handler's publisher emitted " + name
                         + ", whose work does not run until something subscribes to it. Use flatMap."));
+            } else if (value instanceof CompletionStage) {
+                ended.completeExceptionally(new IllegalStateException("The handler's publisher emitted a"
+                        + " CompletionStage, whose work nothing waits for. Use flatMap and Mono.fromCompletionStage."));
             } else if (value instanceof Outcome emitted && outcome instanceof Outcome.Done) {
                 outcome = emitted;
             }

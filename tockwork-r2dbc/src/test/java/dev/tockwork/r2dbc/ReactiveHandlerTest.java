@@ -23,12 +23,14 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.api.parallel.Resources;
 import org.reactivestreams.Publisher;
+import reactor.adapter.JdkFlowAdapter;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -63,6 +65,8 @@ class ReactiveHandlerTest {
                 "values", Flux.range(0, 1000),
                 "snooze", Mono.just(Outcome.snooze(Duration.ofHours(1))),
                 "mixed", Flux.just(Outcome.done(), Outcome.giveUp("hopeless"), "text", Outcome.done()),
+                "stage", Mono.just(new CompletableFuture<>()),
+                "flow", Mono.just(JdkFlowAdapter.publisherToFlowPublisher(Mono.empty())),
                 "nested", Mono.just(Mono.empty()));
         Tockwork node = db.start(db.builder().handleAsync(JOB, Reactive.handler((name, run) -> publishers.get(name))));
 
@@ -71,6 +75,8 @@ class ReactiveHandlerTest {
         assertThat(run(node, "snooze").result()).isEqualTo(SNOOZED);
         assertThat(run(node, "mixed").detail()).isEqualTo("hopeless");
         assertThat(run(node, "nested").detail()).contains("another publisher", "flatMap");
+        assertThat(run(node, "flow").detail()).contains("another publisher", "flatMap");
+        assertThat(run(node, "stage").detail()).contains("CompletionStage", "flatMap");
         assertThat(run(node, "none").detail()).contains("returned null");
     }
 

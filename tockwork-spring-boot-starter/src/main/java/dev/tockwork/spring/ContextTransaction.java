@@ -2,11 +2,15 @@ package dev.tockwork.spring;
 
 import dev.tockwork.spi.Stages;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.springframework.transaction.ReactiveTransaction;
 import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.UnexpectedRollbackException;
+import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.reactive.TransactionContextManager;
 import org.springframework.transaction.reactive.TransactionSynchronization;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
+import org.springframework.transaction.support.ResourceHolderSupport;
 import reactor.core.publisher.Mono;
 import reactor.util.context.ContextView;
 
@@ -44,6 +48,16 @@ record ContextTransaction(
                 return Mono.fromRunnable(() -> completion.ended(result == STATUS_COMMITTED));
             }
         });
+    }
+
+    /** Spring's reactive manager leaves a mark when an inner transaction fails, but would commit regardless. */
+    CompletableFuture<Boolean> unlessRollbackOnly(Supplier<CompletableFuture<Boolean>> step) {
+        boolean marked = context.get(TransactionContext.class).getResources().values().stream()
+                .anyMatch(each -> each instanceof ResourceHolderSupport holder && holder.isRollbackOnly());
+        return marked
+                ? CompletableFuture.failedFuture(
+                        new UnexpectedRollbackException("The handler's transaction has been marked as rollback-only"))
+                : step.get();
     }
 
     /** Commits if {@code wanted} yields true, and rolls back if it does not or fails. */

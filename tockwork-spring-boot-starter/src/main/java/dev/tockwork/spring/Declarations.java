@@ -1,6 +1,7 @@
 package dev.tockwork.spring;
 
 import dev.tockwork.Calendar;
+import dev.tockwork.Client;
 import dev.tockwork.JobType;
 import dev.tockwork.Retry;
 import dev.tockwork.Schedule;
@@ -30,6 +31,7 @@ final class Declarations<C> {
     private final TockworkProperties properties;
     private final Backend<C> backend;
     private final Tockwork.Builder<C> builder;
+    private final Client injected;
     private final Attributes attributes;
     private final ScheduledMethods scheduledMethods;
     private final Map<String, Calendar> calendars;
@@ -46,11 +48,13 @@ final class Declarations<C> {
             ConfigurableListableBeanFactory beans,
             TockworkProperties properties,
             Backend<C> backend,
-            Tockwork.Builder<C> builder) {
+            Tockwork.Builder<C> builder,
+            Client injected) {
         this.beans = beans;
         this.properties = properties;
         this.backend = backend;
         this.builder = builder;
+        this.injected = injected;
         attributes = new Attributes(new EmbeddedValueResolver(beans), properties.zone());
         scheduledMethods = new ScheduledMethods(beans, properties.scheduled(), attributes);
         calendars = beans.getBeansOfType(Calendar.class);
@@ -133,7 +137,11 @@ final class Declarations<C> {
             return;
         }
         JobHandler options = annotations.get(JobHandler.class).synthesize();
-        HandlerMethod handler = new HandlerMethod(beans.getBean(beanName), beanClass, method);
+        HandlerMethod handler = new HandlerMethod(
+                beans.getBean(beanName),
+                beanClass,
+                method,
+                options.transactional() ? run -> Facade.guarded(run.client()) : run -> injected);
         handler.requireKnownResult();
         JobType<Object> type = attributes.type(options, handler);
         claim(types, "Job type", type.name(), place);
@@ -158,7 +166,7 @@ final class Declarations<C> {
     private void declareScheduled(String beanName, Class<?> beanClass, Method method, String place) {
         List<Schedule> taken = scheduledMethods.schedules(beanName, method);
         if (!taken.isEmpty()) {
-            HandlerMethod handler = new HandlerMethod(beans.getBean(beanName), beanClass, method);
+            HandlerMethod handler = new HandlerMethod(beans.getBean(beanName), beanClass, method, run -> injected);
             if (method.getParameterCount() > 0) {
                 throw new IllegalArgumentException("A @Scheduled method may take no parameters");
             }

@@ -11,10 +11,13 @@ import java.lang.reflect.Type;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.GenericTypeResolver;
+import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.util.ClassUtils;
@@ -29,7 +32,11 @@ final class HandlerMethod {
         PUBLISHER
     }
 
+    private static final boolean REACTIVE_STREAMS =
+            ClassUtils.isPresent("org.reactivestreams.Publisher", HandlerMethod.class.getClassLoader());
+
     private final Object bean;
+    private final Function<Run, Client> client;
     private final Method invocable;
     private final Style style;
     private final boolean returnsOutcome;
@@ -37,15 +44,24 @@ final class HandlerMethod {
     private int runIndex = -1;
     private Type payloadType = Void.class;
 
-    /** Throws {@link IllegalArgumentException} if the method cannot be a handler. */
-    HandlerMethod(Object bean, Class<?> beanClass, Method method) {
+    /**
+     * Throws {@link IllegalArgumentException} if the method cannot be a handler.
+     *
+     * @param client what the method gets from {@link Run#client()}
+     */
+    HandlerMethod(Object bean, Class<?> beanClass, Method method, Function<Run, Client> client) {
         this.bean = bean;
+        this.client = client;
         invocable = invocable(bean, method);
         Class<?> returned = method.getReturnType();
         returnsOutcome = Outcome.class.isAssignableFrom(returned);
         style = CompletionStage.class.isAssignableFrom(returned)
                 ? Style.STAGE
                 : is("org.reactivestreams.Publisher", returned) ? Style.PUBLISHER : Style.BLOCKING;
+        if (style == Style.BLOCKING && standsForWork(returned)) {
+            throw new IllegalArgumentException("Nothing would subscribe to the " + returned.getName()
+                    + " that it returns. Return a Mono, a Flux or a CompletionStage");
+        }
         for (int i = 0; i < method.getParameterCount(); i++) {
             addParameter(i, method, beanClass);
         }
@@ -74,6 +90,14 @@ final class HandlerMethod {
         return ClassUtils.isPresent(interfaceName, type.getClassLoader())
                 && ClassUtils.resolveClassName(interfaceName, type.getClassLoader())
                         .isAssignableFrom(type);
+    }
+
+    /** Whether a value of this type is work that may not have run yet, as one of RxJava or Mutiny is. */
+    private static boolean standsForWork(Class<?> type) {
+        return CompletionStage.class.isAssignableFrom(type)
+                || Flow.Publisher.class.isAssignableFrom(type)
+                || (REACTIVE_STREAMS
+                        && ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null);
     }
 
     private void addParameter(int index, Method method, Class<?> beanClass) {
@@ -127,7 +151,15 @@ final class HandlerMethod {
     }
 
     private static Outcome outcome(@Nullable Object value) {
-        return value instanceof Outcome outcome ? outcome : Outcome.done();
+        if (value instanceof Outcome outcome) {
+            return outcome;
+        }
+        if (value != null && standsForWork(value.getClass())) {
+            throw new IllegalStateException(
+                    "The handler's result is a " + value.getClass().getName()
+                            + ", whose work nothing waits for. Declare it as the return type, or use thenCompose.");
+        }
+        return Outcome.done();
     }
 
     Object result(Object payload, Run run) throws Exception {
@@ -137,7 +169,7 @@ final class HandlerMethod {
     private @Nullable Object invoke(Object payload, Run run) throws Exception {
         Object[] arguments = new Object[invocable.getParameterCount()];
         for (int i = 0; i < arguments.length; i++) {
-            arguments[i] = i == runIndex ? run : payload;
+            arguments[i] = i == runIndex ? Facade.of(run, client.apply(run)) : payload;
         }
         try {
             return invocable.invoke(bean, arguments);

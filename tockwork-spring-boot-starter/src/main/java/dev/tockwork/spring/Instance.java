@@ -46,7 +46,8 @@ final class Instance implements SmartInitializingSingleton, DisposableBean {
 
     private <C> void complete(Backend<C> backend) {
         Tockwork.Builder<C> builder = backend.builder();
-        Declarations<C> declarations = new Declarations<>(beans, properties, backend, builder);
+        Declarations<C> declarations =
+                new Declarations<>(beans, properties, backend, builder, Facade.of(this::get, backend::current));
         declarations.declareAll();
         Tockwork tockwork = build(builder);
         complete = tockwork;

@@ -12,6 +12,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -22,6 +23,7 @@ final class JdbcBackend implements Backend<Transaction> {
     private final DataSource dataSource;
     private final Supplier<PlatformTransactionManager> manager;
     private final TockworkProperties properties;
+    private final Ownership ownership;
 
     JdbcBackend(DataSource dataSource, Supplier<PlatformTransactionManager> manager, TockworkProperties properties) {
         // Spring's managers bind connections under the proxy's target.
@@ -30,6 +32,7 @@ final class JdbcBackend implements Backend<Transaction> {
                 : dataSource;
         this.manager = manager;
         this.properties = properties;
+        ownership = new Ownership(this.dataSource);
     }
 
     @Override
@@ -43,12 +46,12 @@ final class JdbcBackend implements Backend<Transaction> {
     @Override
     public @Nullable Transaction current() {
         if (!OpenTransactions.onThisThread()
-                || !(TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder)) {
+                || !(TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder)
+                || !ownership.managed(holder)) {
             return null;
         }
         Connection connection = holder.getConnection();
         try {
-            // Spring also binds a connection that is merely used during a transaction on another database.
             return connection.getAutoCommit() ? null : JdbcStore.transaction(connection);
         } catch (SQLException e) {
             throw new UncategorizedSQLException("Joining the transaction", null, e);
@@ -64,5 +67,21 @@ final class JdbcBackend implements Backend<Transaction> {
         ThreadTransaction.requireBlocking(method);
         new TransactionTemplate(manager.get()).executeWithoutResult(status -> required());
         return (payload, run, transaction) -> method.handle(payload, run);
+    }
+
+    /**
+     * Spring also binds a connection that is merely used during a transaction on another database, and nobody commits
+     * that one. This is a manager only because Spring tells the difference to none but its managers.
+     */
+    @SuppressWarnings("serial")
+    private static final class Ownership extends DataSourceTransactionManager {
+        Ownership(DataSource dataSource) {
+            super(dataSource);
+        }
+
+        boolean managed(ConnectionHolder holder) {
+            // JPA's manager marks its holder neither as synchronized, as a mere use does, nor as active.
+            return !holder.isSynchronizedWithTransaction() || isExistingTransaction(doGetTransaction());
+        }
     }
 }

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.r2dbc.connection.ConnectionHolder;
 import org.springframework.r2dbc.connection.TransactionAwareConnectionFactoryProxy;
 import org.springframework.transaction.ReactiveTransactionManager;
-import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import reactor.util.context.ContextView;
 
@@ -67,13 +66,12 @@ final class R2dbcBackend implements Backend<ContextView> {
                         Stages.attempt(() -> {
                             Transaction transaction = Backend.required(current(spring.resources()));
                             return database.adopt(transaction)
-                                    .thenApply(adopted -> new ForHandler(factory, spring, transaction, adopted));
+                                    .thenApply(adopted -> new ForHandler(spring, transaction, adopted));
                         }),
                         failure -> failure.isPresent() ? spring.rollback() : Stages.done()));
     }
 
-    private record ForHandler(
-            ConnectionFactory factory, ContextTransaction spring, Transaction transaction, AdoptedTransaction adopted)
+    private record ForHandler(ContextTransaction spring, Transaction transaction, AdoptedTransaction adopted)
             implements HandlerTransaction<ContextView> {
         @Override
         public ContextView connection() {
@@ -82,14 +80,7 @@ final class R2dbcBackend implements Backend<ContextView> {
 
         @Override
         public CompletableFuture<Boolean> finish(Work<Boolean> last) {
-            // Spring's reactive manager sets this mark when an inner transaction fails, but would commit regardless.
-            boolean doomed = spring.resources().getResource(factory) instanceof ConnectionHolder holder
-                    && holder.isRollbackOnly();
-            return spring.commitIf(
-                    doomed
-                            ? CompletableFuture.failedFuture(new UnexpectedRollbackException(
-                                    "The handler's transaction has been marked as rollback-only"))
-                            : adopted.finish(last));
+            return spring.commitIf(spring.unlessRollbackOnly(() -> adopted.finish(last)));
         }
 
         @Override

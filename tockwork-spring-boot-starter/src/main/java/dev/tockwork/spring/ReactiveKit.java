@@ -37,7 +37,9 @@ final class ReactiveKit {
             spring.resources().registerSynchronization(new Beside(new KitTransaction(connection, false)));
             CompletableFuture<Outcome> outcome = Stages.attempt(() ->
                     Publishers.handle(method, payload, run, spring.context()).toCompletableFuture());
-            return spring.commitIf(outcome.thenApply(Outcome.Done.class::isInstance))
+            return spring.commitIf(outcome.thenCompose(ended -> ended instanceof Outcome.Done
+                            ? spring.unlessRollbackOnly(() -> Stages.of(true))
+                            : Stages.of(false)))
                     .thenCompose(committed -> outcome);
         };
     }
