@@ -304,6 +304,36 @@ class ThreadTransactionsTest {
             assertThat(enqueued()).containsExactly("own");
         }
 
+        @ParameterizedTest
+        @ValueSource(booleans = {true, false})
+        void anEndedTransactionIsNotJoinedFromOneThatItsCallbackBeginsElsewhere(boolean commit) {
+            TransactionTemplate other = new TransactionTemplate(managerOfAnotherDatabase());
+            transaction.executeWithoutResult(status -> {
+                TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void afterCompletion(int result) {
+                        other.executeWithoutResult(inner -> enqueue("late"));
+                    }
+                });
+                if (!commit) {
+                    status.setRollbackOnly();
+                }
+            });
+            assertThat(enqueued()).containsExactly("late");
+            assertThat(TransactionSynchronizationManager.getResourceMap()).isEmpty();
+        }
+
+        @Test
+        void aTransactionIsStillJoinedDuringAndAfterAnInnerOneElsewhere() {
+            TransactionTemplate other = new TransactionTemplate(managerOfAnotherDatabase());
+            transaction.executeWithoutResult(status -> {
+                other.executeWithoutResult(inner -> enqueue("during"));
+                enqueue("after");
+                status.setRollbackOnly();
+            });
+            assertThat(enqueued()).isEmpty();
+        }
+
         @Test
         void aReadOnlyTransactionRefusesAJob() {
             TransactionTemplate readOnly = new TransactionTemplate(app.bean(PlatformTransactionManager.class));

@@ -47,7 +47,8 @@ final class JdbcBackend implements Backend<Transaction> {
     public @Nullable Transaction current() {
         if (!OpenTransactions.onThisThread()
                 || !(TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder)
-                || !ownership.managed(holder)) {
+                || !ownership.managed(holder)
+                || OpenTransactions.hasEnded(holder)) {
             return null;
         }
         Connection connection = holder.getConnection();

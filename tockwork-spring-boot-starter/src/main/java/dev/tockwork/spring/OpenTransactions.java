@@ -1,5 +1,7 @@
 package dev.tockwork.spring;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -17,7 +19,14 @@ final class OpenTransactions implements BeanPostProcessor, TransactionExecutionL
         return TransactionSynchronizationManager.isActualTransactionActive()
                 && TransactionSynchronizationManager.isSynchronizationActive()
                 && TransactionSynchronizationManager.getSynchronizations().stream()
-                        .noneMatch(each -> each instanceof Mark mark && mark.committed);
+                        .noneMatch(each -> each instanceof Mark mark && mark.ended);
+    }
+
+    /** A callback may begin a transaction on another database, while the ended one's connection is still bound. */
+    static boolean hasEnded(Object resource) {
+        return TransactionSynchronizationManager.getResourceMap().values().stream()
+                .anyMatch(
+                        each -> each instanceof Ended ended && ended.resources().contains(resource));
     }
 
     @Override
@@ -30,13 +39,37 @@ final class OpenTransactions implements BeanPostProcessor, TransactionExecutionL
 
     @Override
     public void beforeCommit(TransactionExecution transaction) {
-        if (TransactionSynchronizationManager.isSynchronizationActive()) {
-            TransactionSynchronizationManager.registerSynchronization(new Mark());
+        if (transaction.isNewTransaction() && TransactionSynchronizationManager.isSynchronizationActive()) {
+            TransactionSynchronizationManager.registerSynchronization(new Mark(transaction));
         }
     }
 
+    @Override
+    public void beforeRollback(TransactionExecution transaction) {
+        beforeCommit(transaction);
+    }
+
+    /** Spring calls this after all of the transaction's callbacks. */
+    @Override
+    public void afterCommit(TransactionExecution transaction, @Nullable Throwable failure) {
+        TransactionSynchronizationManager.unbindResourceIfPossible(transaction);
+    }
+
+    @Override
+    public void afterRollback(TransactionExecution transaction, @Nullable Throwable failure) {
+        afterCommit(transaction, failure);
+    }
+
+    /** What was bound when a transaction ended. It is itself bound while that transaction's callbacks run. */
+    private record Ended(List<Object> resources) {}
+
     private static final class Mark implements TransactionSynchronization {
-        boolean committed;
+        private final TransactionExecution transaction;
+        boolean ended;
+
+        Mark(TransactionExecution transaction) {
+            this.transaction = transaction;
+        }
 
         @Override
         public int getOrder() {
@@ -45,7 +78,19 @@ final class OpenTransactions implements BeanPostProcessor, TransactionExecutionL
 
         @Override
         public void afterCommit() {
-            committed = true;
+            afterCompletion(STATUS_COMMITTED);
+        }
+
+        @Override
+        public void afterCompletion(int status) {
+            ended = true;
+            // Boot gives its own managers this listener too, so a transaction may have two marks.
+            if (!TransactionSynchronizationManager.hasResource(transaction)) {
+                TransactionSynchronizationManager.bindResource(
+                        transaction,
+                        new Ended(List.copyOf(TransactionSynchronizationManager.getResourceMap()
+                                .values())));
+            }
         }
     }
 }
