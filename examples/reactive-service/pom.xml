@@ -66,6 +66,12 @@
       <artifactId>r2dbc-postgresql</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Boot's R2DBC starter brings no pool, and without one each call opens a connection. -->
+    <dependency>
+      <groupId>io.r2dbc</groupId>
+      <artifactId>r2dbc-pool</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- For Liquibase alone. -->
     <dependency>
       <groupId>org.postgresql</groupId>

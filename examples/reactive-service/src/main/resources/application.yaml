@@ -22,6 +22,11 @@ spring:
     url: r2dbc:postgresql://${messages.database}
     username: ${messages.user}
     password: ${messages.password}
+    pool:
+      max-size: 10
+      # After a database restart, every pooled connection may be dead.
+      acquire-retry: ${spring.r2dbc.pool.max-size}
+      max-create-connection-time: 10s
   # Liquibase is the only user of JDBC.
   liquibase:
     url: jdbc:postgresql://${messages.database}
