@@ -25,6 +25,10 @@
     <module>tockwork-test</module>
     <module>tockwork-r2dbc</module>
     <module>tockwork-spring-boot-starter</module>
+    <module>tockwork-import</module>
+    <module>tockwork-quartz</module>
+    <module>tockwork-web</module>
+    <module>tockwork-server</module>
     <module>spring-tests</module>
     <module>test-support</module>
     <module>benchmarks</module>
@@ -32,6 +36,7 @@
     <module>examples/quickstart</module>
     <module>fault-tests</module>
     <module>examples/reactive-service</module>
+    <module>examples/quartz-migration</module>
   </modules>
 
   <properties>
@@ -109,6 +114,21 @@
       </dependency>
       <dependency>
         <groupId>dev.tockwork</groupId>
+        <artifactId>tockwork-import</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tockwork</groupId>
+        <artifactId>tockwork-quartz</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tockwork</groupId>
+        <artifactId>tockwork-web</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tockwork</groupId>
         <artifactId>test-support</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -131,6 +151,21 @@
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
         <version>3.54.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.4.240</version>
+      </dependency>
+      <dependency>
+        <groupId>com.mysql</groupId>
+        <artifactId>mysql-connector-j</artifactId>
+        <version>9.7.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>3.5.11</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>
