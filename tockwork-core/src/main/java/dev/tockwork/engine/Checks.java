@@ -4,6 +4,7 @@ import dev.tockwork.engine.rules.ErrorText;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses input past a limit, naming it. */
 public final class Checks {
@@ -27,6 +28,12 @@ public final class Checks {
             }
         }
         return name;
+    }
+
+    public static void optionalName(String what, @Nullable String name) {
+        if (name != null) {
+            name(what, name);
+        }
     }
 
     public static Instant time(String what, Instant time) {
@@ -55,7 +62,7 @@ public final class Checks {
         return value;
     }
 
-    static int page(String what, int size) {
+    public static int page(String what, int size) {
         return (int) between(what, size, 1, 1000);
     }
 }
