@@ -29,6 +29,8 @@ public record JobInfo(
         READY,
         /** Due, but another job holds its exclusion. */
         WAITING,
+        /** It waits for other jobs to finish. */
+        BLOCKED,
         /** A node is running it, or about to. */
         CLAIMED,
         /** Kept until someone retries or discards it. */

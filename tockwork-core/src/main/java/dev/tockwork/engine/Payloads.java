@@ -43,7 +43,9 @@ final class Payloads {
                 job.exclusion().orElse(null),
                 null,
                 null,
-                null);
+                null,
+                "",
+                NewJob.Standing.PLAIN);
     }
 
     Draft draft(Schedule schedule) {

@@ -64,7 +64,7 @@ final class Scope {
                 transaction == null
                         ? result.hints()
                         : result.hints().stream()
-                                .map(hint -> new Hint(hint.type(), hint.priority(), hint.dueAt(), false))
+                                .map(hint -> new Hint(hint.type(), hint.tag(), hint.priority(), hint.dueAt(), false))
                                 .toList());
         return result.value();
     }

@@ -13,12 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Claim(long node, long epoch, long number, List<Part> parts, long maxBytes) {
     /**
-     * Up to {@code limit} jobs of a type and priority, in order from a position, that are due within {@code ahead}.
+     * Up to {@code limit} jobs of a type, tag and priority, in order from a position, that are due within {@code ahead}.
      *
      * @param lease recorded with each job, as is {@code atMostOnce}, for whoever has to reclaim it
      */
     public record Part(
             String type,
+            String tag,
             int priority,
             long fromDueAt,
             long fromId,

@@ -5,13 +5,19 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Word that a type has a job of this priority due at this time. Polling finds the job without it, only later.
+ * Word that a type has a job of this tag and priority due at this time. Polling finds the job without it, only later.
  *
  * @param committed false if the job is in a caller's transaction, and so may appear only later, or never
  */
-public record Hint(String type, int priority, long dueAt, boolean committed) {
+public record Hint(String type, String tag, int priority, long dueAt, boolean committed) {
+    /** The limits have changed. No job's type is empty. */
+    public static final Hint LIMITS = new Hint("", "limits", 0, 0, true);
+
+    /** Some jobs have yet to be told that their parent has ended. */
+    public static final Hint DEPENDANTS = new Hint("", "dependants", 0, 0, true);
+
     public static Hint of(NewJob job, JobTable.Inserted row) {
-        return new Hint(job.type(), job.priority(), row.dueAt(), true);
+        return new Hint(job.type(), job.tag(), job.priority(), row.dueAt(), true);
     }
 
     /** The fewest hints that say as much as these. */
@@ -19,7 +25,9 @@ public record Hint(String type, int priority, long dueAt, boolean committed) {
         Map<Hint, Hint> earliest = new LinkedHashMap<>();
         for (Hint hint : hints) {
             earliest.merge(
-                    new Hint(hint.type, hint.priority, 0, hint.committed), hint, (a, b) -> a.dueAt <= b.dueAt ? a : b);
+                    new Hint(hint.type, hint.tag, hint.priority, 0, hint.committed),
+                    hint,
+                    (a, b) -> a.dueAt <= b.dueAt ? a : b);
         }
         return earliest.values();
     }

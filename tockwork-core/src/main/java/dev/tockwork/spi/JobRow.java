@@ -19,6 +19,20 @@ public final class JobRow {
     public @Nullable String context;
     public @Nullable String exclusion;
     public boolean holdsExclusion;
+
+    /** Which of its exclusion's places it holds. */
+    public int slot;
+
+    /** Empty if any node may run it. */
+    public String tag = "";
+
+    /** Whether it has, or has had, a parent or a dependant. */
+    public boolean linked;
+
+    /** Whether it is an {@link Adapter}'s. Then its payload is always read. */
+    public boolean managed;
+
+    public @Nullable String progress;
     public @Nullable Long owner;
     public long token;
     public long claimedAt;

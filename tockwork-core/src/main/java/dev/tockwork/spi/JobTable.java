@@ -17,8 +17,11 @@ public interface JobTable {
     /** Reads the holders of these keys, with {@link Lock#NONE} or {@link Lock#WAIT}. */
     CompletableFuture<List<JobRow>> holding(Collection<Key> keys, Lock lock);
 
-    /** The ids of the jobs that hold these exclusions. */
-    CompletableFuture<Map<String, Long>> exclusionHolders(Collection<String> exclusions);
+    /** The jobs that hold these exclusions. */
+    CompletableFuture<List<Holder>> exclusionHolders(Collection<String> exclusions);
+
+    /** The ids of the claimed jobs of a type, found without walking the backlog. */
+    CompletableFuture<List<Long>> claimed(String type);
 
     CompletableFuture<Void> update(Collection<JobRow> jobs);
 
@@ -30,8 +33,8 @@ public interface JobTable {
      */
     CompletableFuture<List<Long>> complete(long node, String nodeName, List<Completion> done, boolean record);
 
-    /** Makes the first waiter of each exclusion ready, unless the exclusion is held. */
-    CompletableFuture<List<Hint>> promote(Collection<String> exclusions);
+    /** Makes this many of each exclusion's first waiters ready, skipping locked ones. */
+    CompletableFuture<List<Hint>> promote(Map<String, Integer> exclusions);
 
     /** A waiter of each type, for exclusions that have waiters and no holder. */
     CompletableFuture<List<Long>> strandedWaiters();
@@ -44,6 +47,9 @@ public interface JobTable {
 
     /** A key within a type. */
     record Key(String type, String key) {}
+
+    /** A job that holds one of an exclusion's places. */
+    record Holder(String exclusion, int slot, long id) {}
 
     /** A job that was stored. */
     record Inserted(long id, long dueAt) {}

@@ -14,7 +14,7 @@ public interface NodeStore {
      */
     CompletableFuture<Optional<Renewal>> renew(long node, long lastClaim, List<Long> openClaims);
 
-    /** Finds the first unclaimed job of each priority of these types, whether due or not. */
+    /** Finds the first unclaimed job of each tag and priority of these types, whether due or not. */
     CompletableFuture<Survey> survey(List<String> types);
 
     /** Claims jobs; empty if the node's epoch has changed. */
@@ -40,6 +40,6 @@ public interface NodeStore {
     /** The reply to a survey. */
     record Survey(long now, List<Head> heads) {}
 
-    /** The first unclaimed job of a type and priority. */
-    record Head(String type, int priority, long dueAt, long id) {}
+    /** The first unclaimed job of a type, tag and priority. */
+    record Head(String type, String tag, int priority, long dueAt, long id) {}
 }

@@ -10,7 +10,10 @@ public interface NodeTable {
      * Creates or renews a node's row, and raises its epoch above both the stored one and {@code knownEpoch}. Waits for
      * the node's claims in flight, and makes later ones under the old epoch fail.
      */
-    CompletableFuture<Long> register(long id, String name, String types, String declarations, long knownEpoch);
+    CompletableFuture<Long> register(long id, Profile profile, long knownEpoch);
+
+    /** Raises every node's epoch, on the same terms, so that each reads the limits again before it claims. */
+    CompletableFuture<Void> raiseEpochs();
 
     /** Locks the nodes that have been silent for this long, skipping locked ones. */
     CompletableFuture<List<NodeRow>> lockSilent(long silence);
@@ -25,6 +28,9 @@ public interface NodeTable {
 
     /** What the nodes that renewed within this time declare. */
     CompletableFuture<List<String>> declarations(long within);
+
+    /** What a node's row publishes. All but the name are JSON. */
+    record Profile(String name, String types, String tags, String declarations) {}
 
     /** A silent node. The counts are null until some of its jobs have been reclaimed. */
     record NodeRow(

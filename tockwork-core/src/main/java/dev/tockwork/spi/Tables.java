@@ -8,6 +8,8 @@ public interface Tables {
 
     JobTable jobs();
 
+    EdgeTable edges();
+
     RunTable runs();
 
     ScheduleTable schedules();

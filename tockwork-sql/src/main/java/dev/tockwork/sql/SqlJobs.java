@@ -33,7 +33,11 @@ record SqlJobs(SqlTables sql) implements JobTable {
             .text("exclusion", NewJob::exclusion)
             .text("schedule", NewJob::schedule)
             .longText("firing", NewJob::firing)
-            .number("expires_at", NewJob::expiresAt);
+            .number("expires_at", NewJob::expiresAt)
+            .text("tag", NewJob::tag)
+            .text("state", job -> SqlTables.word(job.standing().state()))
+            .flag("linked", job -> job.standing().linked())
+            .flag("managed", job -> job.standing().managed());
     private static final Columns<JobRow> CHANGED = new Columns<JobRow>()
             .number("id", job -> job.id)
             .text("state", job -> SqlTables.word(job.state))
@@ -51,7 +55,11 @@ record SqlJobs(SqlTables sql) implements JobTable {
             .longText("follow_up", job -> job.followUp)
             .text("schedule", job -> job.schedule)
             .longText("firing", job -> job.firing)
-            .number("expires_at", job -> job.expiresAt);
+            .number("expires_at", job -> job.expiresAt)
+            .text("tag", job -> job.tag)
+            .number("slot", job -> job.slot)
+            .flag("linked", job -> job.linked)
+            .text("progress", job -> job.progress);
     private static final Columns<Key> KEY =
             new Columns<Key>().text("type", Key::type).text("key", Key::key);
     private static final Columns<Completion> COMPLETION = new Columns<Completion>()
@@ -60,6 +68,10 @@ record SqlJobs(SqlTables sql) implements JobTable {
             .text("place", Completion::place)
             .number("started_at", Completion::startedAt)
             .number("ended_at", Completion::endedAt);
+
+    private static final Columns<Map.Entry<String, Integer>> VACANCY = new Columns<Map.Entry<String, Integer>>()
+            .text("name", Map.Entry::getKey)
+            .number("most", Map.Entry::getValue);
 
     private record Stored(long id, String type, @Nullable String key, long dueAt) {}
 
@@ -104,10 +116,17 @@ record SqlJobs(SqlTables sql) implements JobTable {
     }
 
     @Override
-    public CompletableFuture<Map<String, Long>> exclusionHolders(Collection<String> exclusions) {
+    public CompletableFuture<List<Holder>> exclusionHolders(Collection<String> exclusions) {
         return sql.query("job.exclusion_holders")
-                .each(Columns.NAME, exclusions, row -> Map.entry(row.text("exclusion"), row.number("id")))
-                .thenApply(rows -> rows.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+                .each(
+                        Columns.NAME,
+                        exclusions,
+                        row -> new Holder(row.text("exclusion"), row.integer("slot"), row.number("id")));
+    }
+
+    @Override
+    public CompletableFuture<List<Long>> claimed(String type) {
+        return sql.query("job.claimed_of_type").with("name", type).list(row -> row.number("id"));
     }
 
     @Override
@@ -135,12 +154,23 @@ record SqlJobs(SqlTables sql) implements JobTable {
     }
 
     @Override
-    public CompletableFuture<List<Hint>> promote(Collection<String> exclusions) {
-        return sql.query("job.promote")
-                .each(
-                        Columns.NAME,
-                        exclusions,
-                        row -> new Hint(row.text("type"), row.integer("priority"), row.number("due_at"), true));
+    public CompletableFuture<List<Hint>> promote(Map<String, Integer> exclusions) {
+        if (sql.statements().has("job.promote")) {
+            return sql.query("job.promote").each(VACANCY, exclusions.entrySet(), SqlJobs::hint);
+        }
+        List<Long> ids = new ArrayList<>();
+        return sql.query("job.waiters")
+                .lock(Lock.SKIP)
+                .each(VACANCY, exclusions.entrySet(), row -> {
+                    ids.add(row.number("id"));
+                    return hint(row);
+                })
+                .thenCompose(hints ->
+                        sql.query("job.make_ready").each(Columns.ID, ids).thenApply(done -> hints));
+    }
+
+    private static Hint hint(Row row) {
+        return new Hint(row.text("type"), row.text("tag"), row.integer("priority"), row.number("due_at"), true);
     }
 
     @Override
@@ -204,6 +234,12 @@ record SqlJobs(SqlTables sql) implements JobTable {
         job.firing = row.textOrNull("firing");
         job.expiresAt = row.numberOrNull("expires_at");
         job.createdAt = row.number("created_at");
+        job.tag = row.text("tag");
+        job.slot = row.integer("slot");
+        job.linked = row.flag("linked");
+        job.progress = row.textOrNull("progress");
+        job.payload = row.textOrNull("managed_payload");
+        job.managed = job.payload != null;
         return job;
     }
 }

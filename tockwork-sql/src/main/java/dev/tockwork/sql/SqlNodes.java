@@ -10,15 +10,21 @@ import org.jspecify.annotations.Nullable;
 /** The table of nodes. */
 record SqlNodes(SqlTables sql) implements NodeTable {
     @Override
-    public CompletableFuture<Long> register(long id, String name, String types, String declarations, long knownEpoch) {
+    public CompletableFuture<Long> register(long id, Profile profile, long knownEpoch) {
         return sql.query("node.register")
                 .with("node", id)
-                .with("name", name)
-                .with("types", types)
-                .with("declarations", declarations)
+                .with("name", profile.name())
+                .with("types", profile.types())
+                .with("tags", profile.tags())
+                .with("declarations", profile.declarations())
                 .with("known", knownEpoch)
                 .list(row -> row.number("epoch"))
                 .thenApply(rows -> rows.get(0));
+    }
+
+    @Override
+    public CompletableFuture<Void> raiseEpochs() {
+        return sql.query("node.raise_epochs").run();
     }
 
     @Override

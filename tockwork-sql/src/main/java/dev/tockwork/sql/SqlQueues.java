@@ -22,6 +22,7 @@ record SqlQueues(SqlTables sql) {
     private static final Columns<Slot> SLOT = new Columns<Slot>()
             .number("id", Slot::id)
             .text("type", slot -> slot.part.type())
+            .text("tag", slot -> slot.part.tag())
             .number("priority", slot -> slot.part.priority())
             .number("from_due_at", slot -> slot.part.fromDueAt())
             .number("from_id", slot -> slot.part.fromId())
@@ -36,7 +37,11 @@ record SqlQueues(SqlTables sql) {
                 .each(Columns.NAME, types, row -> {
                     if (row.numberOrNull("id") != null) {
                         heads.add(new NodeStore.Head(
-                                row.text("type"), row.integer("priority"), row.number("due_at"), row.number("id")));
+                                row.text("type"),
+                                row.text("tag"),
+                                row.integer("priority"),
+                                row.number("due_at"),
+                                row.number("id")));
                     }
                     return Objects.requireNonNullElse(row.numberOrNull("now"), 0L);
                 })

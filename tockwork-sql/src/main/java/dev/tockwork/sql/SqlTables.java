@@ -1,6 +1,7 @@
 package dev.tockwork.sql;
 
 import dev.tockwork.spi.Census;
+import dev.tockwork.spi.EdgeTable;
 import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.NodeTable;
 import dev.tockwork.spi.RunTable;
@@ -24,6 +25,11 @@ record SqlTables(Session session, Statements statements) implements Tables {
     @Override
     public JobTable jobs() {
         return new SqlJobs(this);
+    }
+
+    @Override
+    public EdgeTable edges() {
+        return new SqlEdges(this);
     }
 
     @Override

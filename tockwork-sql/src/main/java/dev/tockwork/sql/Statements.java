@@ -29,7 +29,8 @@ final class Statements {
     private static final Pattern FRAGMENT = Pattern.compile("\\{(\\w+\\.\\w+)}");
     private static final Pattern PARAMETER = Pattern.compile("(?<!:):(\\w+)");
     private static final Pattern NAME = Pattern.compile("\\btockwork_(\\w+)");
-    private static final Set<String> TABLES = Set.of("jobs", "claims", "runs", "schedules", "nodes", "settings");
+    private static final Set<String> TABLES =
+            Set.of("jobs", "claims", "edges", "runs", "schedules", "nodes", "settings");
 
     /** A statement as the driver takes it, with the name of each of its parameters in turn. */
     record Statement(String sql, List<String> parameters, boolean bulk) {}

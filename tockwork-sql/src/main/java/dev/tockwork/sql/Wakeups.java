@@ -4,7 +4,9 @@ import dev.tockwork.spi.Hint;
 import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.NewJob;
 import dev.tockwork.spi.Stages;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -30,7 +32,7 @@ final class Wakeups<C> {
     private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final int MERGE_AT = 1000;
     private static final Pattern HINT =
-            Pattern.compile("(\\S+) (true|false) (-?\\d{1,5}) (-?\\d{1,18}) (.+)", Pattern.DOTALL);
+            Pattern.compile("(\\S+) (true|false) (-?\\d{1,5}) ([\\w=-]*) (-?\\d{1,18}) (.*)", Pattern.DOTALL);
 
     private final Transactions<C> transactions;
     private final String channel;
@@ -50,9 +52,10 @@ final class Wakeups<C> {
             Matcher hint = HINT.matcher(text);
             if (hint.matches() && !hint.group(1).equals(sender)) {
                 listener.accept(new Hint(
-                        hint.group(5),
+                        hint.group(6),
+                        new String(Base64.getUrlDecoder().decode(hint.group(4)), StandardCharsets.UTF_8),
                         Integer.parseInt(hint.group(3)),
-                        Long.parseLong(hint.group(4)),
+                        Long.parseLong(hint.group(5)),
                         Boolean.parseBoolean(hint.group(2))));
             }
         });
@@ -62,7 +65,7 @@ final class Wakeups<C> {
     CompletableFuture<Optional<JobTable.Inserted>> insert(NewJob job) {
         long nanos = System.nanoTime();
         boolean quiet = nanos - lastInsertNanos.getAndSet(nanos) > QUIET_NANOS;
-        String head = quiet ? head(true, job.priority()) : "";
+        String head = quiet ? head(true, job.priority(), job.tag()) : "";
         return transactions
                 .onPool(Transactions.Mode.BARE, sql -> new SqlJobs(sql).insertOne(job, channel, head))
                 .thenApply(inserted -> {
@@ -73,8 +76,9 @@ final class Wakeups<C> {
                 });
     }
 
-    private String head(boolean committed, int priority) {
-        return sender + " " + committed + " " + priority + " ";
+    private String head(boolean committed, int priority, String tag) {
+        return sender + " " + committed + " " + priority + " "
+                + Base64.getUrlEncoder().encodeToString(tag.getBytes(StandardCharsets.UTF_8)) + " ";
     }
 
     void send(Collection<Hint> hints) {
@@ -101,7 +105,7 @@ final class Wakeups<C> {
         CompletableFuture<Void> finished = null;
         synchronized (this) {
             texts = Hint.merge(pending).stream()
-                    .map(hint -> head(hint.committed(), hint.priority()) + hint.dueAt() + " " + hint.type())
+                    .map(hint -> head(hint.committed(), hint.priority(), hint.tag()) + hint.dueAt() + " " + hint.type())
                     .toList();
             pending.clear();
             if (texts.isEmpty()) {

@@ -5,7 +5,11 @@
 
 -- name: job.columns
 id, type, key, state, priority, due_at, exclusion, holds_exclusion, owner, token, claimed_at, lease, at_most_once,
-failures, error, context, suspicion, cancelled, follow_up, schedule, firing, expires_at, created_at
+failures, error, context, suspicion, cancelled, follow_up, schedule, firing, expires_at, created_at, tag, slot,
+linked, progress, CASE WHEN managed THEN payload END AS managed_payload
+
+-- name: edge.columns
+parent, state, child, cancels, name, result
 
 -- name: run.columns
 job_id, type, key, attempt, result, node, due_at, started_at, ended_at, detail, schedule, scheduled_at
@@ -20,10 +24,11 @@ SELECT :now AS now
 
 -- name: job.insert
 INSERT INTO tockwork_jobs
-    (type, key, priority, due_at, payload, context, exclusion, schedule, firing, expires_at, created_at)
+    (type, key, priority, due_at, payload, context, exclusion, schedule, firing, expires_at, created_at, tag, state,
+     linked, managed)
 VALUES (:type, :key, :priority, coalesce(:due_at, :now + :delay),
         coalesce(:payload, (SELECT payload FROM tockwork_schedules WHERE name = :schedule)),
-        :context, :exclusion, :schedule, :firing, :expires_at, :now)
+        :context, :exclusion, :schedule, :firing, :expires_at, :now, :tag, :state, :linked, :managed)
 ON CONFLICT (type, key) WHERE key IS NOT NULL AND state <> 'failed' DO NOTHING
 RETURNING id, type, key, due_at
 
@@ -34,7 +39,10 @@ SELECT {job.columns} FROM tockwork_jobs WHERE id = :id {lock}
 SELECT {job.columns} FROM tockwork_jobs WHERE type = :type AND key = :key AND state <> 'failed' {lock}
 
 -- name: job.exclusion_holders
-SELECT exclusion, id FROM tockwork_jobs WHERE exclusion = :name AND holds_exclusion
+SELECT exclusion, slot, id FROM tockwork_jobs WHERE exclusion = :name AND holds_exclusion
+
+-- name: job.claimed_of_type
+SELECT id FROM tockwork_jobs WHERE {census.claimed} AND type = :name
 
 -- name: job.describe
 SELECT {job.columns}, payload FROM tockwork_jobs WHERE id = :id
@@ -47,18 +55,18 @@ UPDATE tockwork_jobs
 SET state = :state, priority = :priority, due_at = :due_at, payload = coalesce(:payload, payload),
     exclusion = :exclusion, holds_exclusion = :holds_exclusion, owner = :owner, failures = :failures, error = :error,
     suspicion = :suspicion, cancelled = :cancelled, follow_up = :follow_up, schedule = :schedule, firing = :firing,
-    expires_at = :expires_at, context = :context
+    expires_at = :expires_at, context = :context, tag = :tag, slot = :slot, linked = :linked, progress = :progress
 WHERE id = :id
 
 -- name: job.delete
 DELETE FROM tockwork_jobs WHERE id = :id
 
--- name: job.promote
-UPDATE tockwork_jobs SET state = 'ready'
-WHERE id = (SELECT id FROM tockwork_jobs WHERE exclusion = :name AND state = 'waiting'
-            ORDER BY priority DESC, due_at, id LIMIT 1)
-  AND NOT EXISTS (SELECT 1 FROM tockwork_jobs WHERE exclusion = :name AND holds_exclusion)
-RETURNING type, priority, due_at
+-- name: job.waiters
+SELECT id, type, tag, priority, due_at FROM tockwork_jobs WHERE exclusion = :name AND state = 'waiting'
+ORDER BY priority DESC, due_at, id LIMIT :most {lock}
+
+-- name: job.make_ready
+UPDATE tockwork_jobs SET state = 'ready' WHERE id = :id
 
 -- name: job.stranded_exclusions
 -- Hops from one exclusion to the next, and so reads one waiter of each.
@@ -70,29 +78,31 @@ WITH RECURSIVE wanted (name) AS (
 )
 SELECT name FROM wanted
 WHERE name IS NOT NULL
-  AND (SELECT id FROM tockwork_jobs WHERE exclusion = wanted.name AND holds_exclusion) IS NULL
+  AND (SELECT id FROM tockwork_jobs WHERE exclusion = wanted.name AND holds_exclusion LIMIT 1) IS NULL
 LIMIT 1000
 
 -- name: job.first_waiters
 SELECT min(id) AS id FROM tockwork_jobs WHERE exclusion = :name AND state = 'waiting' GROUP BY type
 
--- name: queue.heads
--- Hops from one priority to the next.
+-- name: queue.hops
+-- The first unclaimed job of each tag and priority of a type, found by hopping from one to the next.
 WITH RECURSIVE head (id) AS (
     SELECT (SELECT id FROM tockwork_jobs WHERE state = 'ready' AND type = :name AND owner IS NULL
-            ORDER BY priority, due_at, id LIMIT 1)
+            ORDER BY tag, priority, due_at, id LIMIT 1)
     UNION ALL
     SELECT (SELECT id FROM tockwork_jobs
-            WHERE state = 'ready' AND type = :name AND owner IS NULL
-              AND priority > (SELECT priority FROM tockwork_jobs WHERE id = head.id)
-            ORDER BY priority, due_at, id LIMIT 1)
-    FROM head WHERE id IS NOT NULL
+            WHERE state = 'ready' AND type = :name AND owner IS NULL AND (tag, priority) >= (j.tag, j.priority + 1)
+            ORDER BY tag, priority, due_at, id LIMIT 1)
+    FROM head JOIN tockwork_jobs j ON j.id = head.id
 )
-SELECT j.type, j.priority, j.due_at, j.id, :now AS now FROM head LEFT JOIN tockwork_jobs j ON j.id = head.id
+
+-- name: queue.heads
+{queue.hops}
+SELECT j.type, j.tag, j.priority, j.due_at, j.id, :now AS now FROM head LEFT JOIN tockwork_jobs j ON j.id = head.id
 
 -- name: queue.candidates
 SELECT type, id, {payload.bytes} AS bytes FROM tockwork_jobs
-WHERE state = 'ready' AND type = :type AND priority = :priority AND owner IS NULL
+WHERE state = 'ready' AND type = :type AND tag = :tag AND priority = :priority AND owner IS NULL
   AND (due_at, id) >= (:from_due_at, :from_id) AND due_at <= :asked_at + :ahead
 ORDER BY due_at, id LIMIT :most {lock}
 
@@ -105,8 +115,31 @@ RETURNING type, id, '' AS place, token, due_at, key, payload, failures, context,
 
 -- name: queue.later
 SELECT type, due_at FROM tockwork_jobs
-WHERE state = 'ready' AND type = :type AND priority = :priority AND owner IS NULL AND due_at > :asked_at + :ahead
+WHERE state = 'ready' AND type = :type AND tag = :tag AND priority = :priority AND owner IS NULL
+  AND due_at > :asked_at + :ahead
 ORDER BY due_at LIMIT 1
+
+-- name: edge.insert
+INSERT INTO tockwork_edges ({edge.columns}) VALUES (:parent, :state, :child, :cancels, :name, :result)
+
+-- name: edge.delete
+DELETE FROM tockwork_edges WHERE parent = :parent AND state = :state AND child = :child
+
+-- name: edge.open
+SELECT {edge.columns} FROM tockwork_edges WHERE parent = :parent AND state = 'open' AND (cancels OR NOT :cancels)
+ORDER BY child LIMIT :most
+
+-- name: edge.unmet
+SELECT child FROM tockwork_edges WHERE child = :id AND state = 'open' LIMIT 1
+
+-- name: edge.met
+SELECT {edge.columns} FROM tockwork_edges WHERE child = :id AND state = 'met' ORDER BY parent
+
+-- name: edge.forget
+DELETE FROM tockwork_edges WHERE child = :id AND state = 'met'
+
+-- name: edge.notices
+SELECT {edge.columns} FROM tockwork_edges WHERE child = 0 ORDER BY state, parent LIMIT :most {lock}
 
 -- name: run.append
 INSERT INTO tockwork_runs ({run.columns})
@@ -156,14 +189,17 @@ SELECT {schedule.columns} FROM tockwork_schedules WHERE declared IS NOT NULL
 SELECT name FROM tockwork_schedules WHERE group_name = :name AND NOT deleted
 
 -- name: node.register
-INSERT INTO tockwork_nodes AS n (id, epoch, name, started_at, renewed_at, types, declarations)
-VALUES (:node, :known + 1, :name, :now, :now, :types, :declarations)
+INSERT INTO tockwork_nodes AS n (id, epoch, name, started_at, renewed_at, types, tags, declarations)
+VALUES (:node, :known + 1, :name, :now, :now, :types, :tags, :declarations)
 ON CONFLICT (id) DO UPDATE
 SET epoch = CASE WHEN n.epoch > :known THEN n.epoch ELSE :known END + 1, renewed_at = :now, held = NULL, on_trial = NULL
 RETURNING epoch
 
 -- name: node.epoch
 SELECT epoch FROM tockwork_nodes WHERE id = :node
+
+-- name: node.raise_epochs
+UPDATE tockwork_nodes SET epoch = epoch + 1
 
 -- name: node.silent
 SELECT id, name, renewed_at, held, on_trial FROM tockwork_nodes WHERE renewed_at <= :now - :silence {lock}
@@ -183,9 +219,20 @@ SELECT declarations FROM tockwork_nodes WHERE renewed_at > :now - :within
 -- name: setting.get
 SELECT name, value FROM tockwork_settings WHERE name = :name {lock}
 
+-- name: setting.insert
+INSERT INTO tockwork_settings (name, parent, value) VALUES (:name, :parent, :value)
+ON CONFLICT (name) DO NOTHING RETURNING name
+
 -- name: setting.put
-INSERT INTO tockwork_settings (name, value) VALUES (:name, :value)
-ON CONFLICT (name) DO UPDATE SET value = excluded.value
+INSERT INTO tockwork_settings (name, parent, value) VALUES (:name, :parent, :value)
+ON CONFLICT (name) DO UPDATE SET parent = excluded.parent, value = excluded.value
+
+-- name: setting.page
+SELECT name, parent, value FROM tockwork_settings WHERE name >= :from AND name <> :after AND name < :before
+ORDER BY name LIMIT :most
+
+-- name: setting.children
+SELECT name, parent, value FROM tockwork_settings WHERE parent = :name LIMIT :most
 
 -- name: setting.delete
 DELETE FROM tockwork_settings WHERE name = :name
@@ -219,22 +266,15 @@ FROM (SELECT type, due_at FROM tockwork_jobs WHERE state = 'waiting' ORDER BY ex
 GROUP BY type
 
 -- name: census.due
--- Hops from one priority to the next, and so reads no job that is yet to be due.
-WITH RECURSIVE level (priority) AS (
-    SELECT min(priority) FROM tockwork_jobs WHERE state = 'ready' AND type = :name
-    UNION ALL
-    SELECT (SELECT min(priority) FROM tockwork_jobs WHERE state = 'ready' AND type = :name AND priority > level.priority)
-    FROM level WHERE priority IS NOT NULL
-)
+-- Reads no job that is yet to be due, but for the heads.
+{queue.hops}
 SELECT :name AS type,
-    (SELECT count(*) FROM (
-        SELECT 1 FROM level CROSS JOIN tockwork_jobs j
-        WHERE j.state = 'ready' AND j.type = :name AND j.priority = level.priority AND j.due_at <= :asked_at
-          AND j.owner IS NULL
-        LIMIT :most) counted) AS jobs,
-    (SELECT min((SELECT due_at FROM tockwork_jobs
-                 WHERE state = 'ready' AND type = :name AND priority = level.priority AND owner IS NULL
-                 ORDER BY due_at LIMIT 1)) FROM level) AS since
+       (SELECT count(*) FROM (
+            SELECT 1 FROM head CROSS JOIN tockwork_jobs h CROSS JOIN tockwork_jobs j
+            WHERE h.id = head.id AND j.state = 'ready' AND j.type = :name AND j.tag = h.tag AND j.priority = h.priority
+              AND j.due_at <= :asked_at AND j.owner IS NULL
+            LIMIT :most) counted) AS jobs,
+       (SELECT min((SELECT due_at FROM tockwork_jobs WHERE id = head.id)) FROM head) AS since
 
 -- name: census.failed
 SELECT :name AS type, count(*) AS jobs, 0 AS since

@@ -48,21 +48,25 @@ SELECT count(pg_notify(:channel, hint)) AS sent FROM unnest(:name::text[]) hint
 
 -- name: job.insert (bulk)
 INSERT INTO tockwork_jobs
-    (type, key, priority, due_at, payload, context, exclusion, schedule, firing, expires_at, created_at)
+    (type, key, priority, due_at, payload, context, exclusion, schedule, firing, expires_at, created_at, tag, state,
+     linked, managed)
 SELECT type, key, priority, coalesce(due_at, (SELECT :now) + delay),
        coalesce(payload, (SELECT s.payload FROM tockwork_schedules s WHERE s.name = r.schedule)),
-       context, exclusion, schedule, firing, expires_at, (SELECT :now)
+       context, exclusion, schedule, firing, expires_at, (SELECT :now), tag, state, linked, managed
 FROM (SELECT unnest(:type::text[]) AS type, unnest(:key::text[]) AS key, unnest(:priority::bigint[]) AS priority,
              unnest(:due_at::bigint[]) AS due_at, unnest(:delay::bigint[]) AS delay,
              unnest(:payload::text[]) AS payload, unnest(:context::text[]) AS context,
              unnest(:exclusion::text[]) AS exclusion, unnest(:schedule::text[]) AS schedule,
-             unnest(:firing::text[]) AS firing, unnest(:expires_at::bigint[]) AS expires_at) r
+             unnest(:firing::text[]) AS firing, unnest(:expires_at::bigint[]) AS expires_at,
+             unnest(:tag::text[]) AS tag, unnest(:state::text[]) AS state, unnest(:linked::boolean[]) AS linked,
+             unnest(:managed::boolean[]) AS managed) r
 ON CONFLICT (type, key) WHERE key IS NOT NULL AND state <> 'failed' DO NOTHING
 RETURNING id, type, key, due_at
 
 -- name: job.insert_one
-INSERT INTO tockwork_jobs (type, key, priority, due_at, payload, context, exclusion, created_at)
-VALUES (:type, :key, :priority, coalesce(:due_at, :now + :delay), :payload, :context, :exclusion, :now)
+INSERT INTO tockwork_jobs (type, key, priority, due_at, payload, context, exclusion, created_at, tag, expires_at)
+VALUES (:type, :key, :priority, coalesce(:due_at, :now + :delay), :payload, :context, :exclusion, :now, :tag,
+        :expires_at)
 ON CONFLICT (type, key) WHERE key IS NOT NULL AND state <> 'failed' DO NOTHING
 RETURNING id, due_at,
     CASE WHEN :hint_head <> '' THEN pg_notify(:channel, :hint_head || due_at || ' ' || type)::text END AS hinted
@@ -76,14 +80,15 @@ LATERAL (SELECT {job.columns} FROM tockwork_jobs
          WHERE type = r.type AND key = r.key AND state <> 'failed' LIMIT 1 {lock}) j
 
 -- name: job.exclusion_holders (bulk)
-SELECT exclusion, id FROM tockwork_jobs WHERE exclusion = ANY (:name::text[]) AND holds_exclusion
+SELECT exclusion, slot, id FROM tockwork_jobs WHERE exclusion = ANY (:name::text[]) AND holds_exclusion
 
 -- name: job.update (bulk)
 UPDATE tockwork_jobs j
 SET state = r.state, priority = r.priority, due_at = r.due_at, payload = coalesce(r.payload, j.payload),
     exclusion = r.exclusion, holds_exclusion = r.holds_exclusion, owner = r.owner, failures = r.failures,
     error = r.error, suspicion = r.suspicion, cancelled = r.cancelled, follow_up = r.follow_up, schedule = r.schedule,
-    firing = r.firing, expires_at = r.expires_at, context = r.context
+    firing = r.firing, expires_at = r.expires_at, context = r.context, tag = r.tag, slot = r.slot,
+    linked = r.linked, progress = r.progress
 FROM (SELECT unnest(:id::bigint[]) AS id, unnest(:state::text[]) AS state, unnest(:priority::bigint[]) AS priority,
              unnest(:due_at::bigint[]) AS due_at, unnest(:payload::text[]) AS payload,
              unnest(:exclusion::text[]) AS exclusion, unnest(:holds_exclusion::boolean[]) AS holds_exclusion,
@@ -91,7 +96,9 @@ FROM (SELECT unnest(:id::bigint[]) AS id, unnest(:state::text[]) AS state, unnes
              unnest(:error::text[]) AS error, unnest(:suspicion::text[]) AS suspicion,
              unnest(:cancelled::boolean[]) AS cancelled, unnest(:follow_up::text[]) AS follow_up,
              unnest(:schedule::text[]) AS schedule, unnest(:firing::text[]) AS firing,
-             unnest(:expires_at::bigint[]) AS expires_at, unnest(:context::text[]) AS context) r
+             unnest(:expires_at::bigint[]) AS expires_at, unnest(:context::text[]) AS context,
+             unnest(:tag::text[]) AS tag, unnest(:slot::bigint[]) AS slot, unnest(:linked::boolean[]) AS linked,
+             unnest(:progress::text[]) AS progress) r
 WHERE j.id BETWEEN r.id AND r.id
 
 -- name: job.delete (bulk)
@@ -109,7 +116,7 @@ WITH done AS MATERIALIZED (
         WHERE ctid = ANY (:place::text[]::tid[]) AND owner = :node
           AND id = (SELECT ids FROM done)[width_bucket(id, (SELECT ids FROM done))]
           AND token = (SELECT tokens FROM done)[width_bucket(id, (SELECT ids FROM done))]
-          AND follow_up IS NULL AND exclusion IS NULL AND schedule IS NULL
+          AND follow_up IS NULL AND exclusion IS NULL AND schedule IS NULL AND NOT linked
         FOR UPDATE SKIP LOCKED))
     RETURNING id, type, key, failures, due_at, width_bucket(id, (SELECT ids FROM done)) AS n
 ), recorded AS (
@@ -122,30 +129,31 @@ WHERE (SELECT count(*) FROM gone) < (SELECT cardinality(ids) FROM done) AND id N
 
 -- name: job.promote (bulk)
 UPDATE tockwork_jobs j SET state = 'ready'
-FROM unnest(:name::text[]) AS r (name), LATERAL (
-    SELECT ctid FROM tockwork_jobs
-    WHERE exclusion = r.name AND state = 'waiting'
-      AND (SELECT id FROM tockwork_jobs WHERE exclusion = r.name AND holds_exclusion) IS NULL
-    ORDER BY priority DESC, due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED) waiter
+FROM unnest(:name::text[], :most::bigint[]) AS r (name, most), LATERAL (
+    SELECT ctid FROM tockwork_jobs WHERE exclusion = r.name AND state = 'waiting'
+    ORDER BY priority DESC, due_at, id LIMIT r.most FOR UPDATE SKIP LOCKED) waiter
 WHERE j.ctid = waiter.ctid
-RETURNING j.type, j.priority, j.due_at
+RETURNING j.type, j.tag, j.priority, j.due_at
 
--- name: queue.heads (bulk)
--- Hops from one priority to the next. The last row only tells the time.
+-- name: queue.hops
 WITH RECURSIVE head AS (
     SELECT j.* FROM unnest(:name::text[]) AS handled (type), LATERAL (
-        SELECT type, priority, due_at, id FROM tockwork_jobs
+        SELECT type, tag, priority, due_at, id FROM tockwork_jobs
         WHERE state = 'ready' AND type = handled.type AND owner IS NULL
-        ORDER BY priority, due_at, id LIMIT 1) j
+        ORDER BY tag, priority, due_at, id LIMIT 1) j
     UNION ALL
     SELECT j.* FROM head, LATERAL (
-        SELECT type, priority, due_at, id FROM tockwork_jobs
-        WHERE state = 'ready' AND type = head.type AND priority > head.priority AND owner IS NULL
-        ORDER BY priority, due_at, id LIMIT 1) j
+        SELECT type, tag, priority, due_at, id FROM tockwork_jobs
+        WHERE state = 'ready' AND type = head.type AND (tag, priority) > (head.tag, head.priority) AND owner IS NULL
+        ORDER BY tag, priority, due_at, id LIMIT 1) j
 )
+
+-- name: queue.heads (bulk)
+-- The last row only tells the time.
+{queue.hops}
 SELECT *, NULL::bigint AS now FROM head
 UNION ALL
-SELECT NULL, NULL, NULL, NULL, {reply.now}
+SELECT NULL, NULL, NULL, NULL, NULL, {reply.now}
 
 -- name: queue.claim (bulk)
 -- Returns the jobs; then, without an id, when each type's next job is due; then, without a type, the time and whether
@@ -154,9 +162,9 @@ WITH node AS MATERIALIZED (
     SELECT :now AS now FROM tockwork_nodes WHERE id = :node AND epoch = :epoch FOR KEY SHARE
 ), part AS MATERIALIZED (
     SELECT r.*, node.now + r.ahead AS until
-    FROM node, unnest(:type::text[], :priority::bigint[], :from_due_at::bigint[], :from_id::bigint[],
+    FROM node, unnest(:type::text[], :tag::text[], :priority::bigint[], :from_due_at::bigint[], :from_id::bigint[],
                       :most::bigint[], :ahead::bigint[], :lease::bigint[], :at_most_once::boolean[])
-               AS r (type, priority, from_due_at, from_id, most, ahead, lease, at_most_once)
+               AS r (type, tag, priority, from_due_at, from_id, most, ahead, lease, at_most_once)
 ), special AS MATERIALIZED (
     SELECT array_agg(type) AS types, array_agg(lease) AS leases, array_agg(at_most_once) AS onces
     FROM part WHERE lease IS NOT NULL OR at_most_once
@@ -168,7 +176,7 @@ WITH node AS MATERIALIZED (
                WHERE before < :max_bytes) END AS fitting
     FROM part, LATERAL (
         SELECT ctid, id, octet_length(payload) AS bytes FROM tockwork_jobs
-        WHERE state = 'ready' AND type = part.type AND priority = part.priority AND owner IS NULL
+        WHERE state = 'ready' AND type = part.type AND tag = part.tag AND priority = part.priority AND owner IS NULL
           AND (due_at, id) >= (part.from_due_at, part.from_id) AND due_at <= part.until
         ORDER BY due_at, id LIMIT part.most FOR UPDATE SKIP LOCKED) j
 ), claimed AS (
@@ -187,11 +195,42 @@ UNION ALL
 SELECT part.type, NULL, NULL, NULL, j.due_at, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
 FROM part, LATERAL (
     SELECT due_at FROM tockwork_jobs
-    WHERE state = 'ready' AND type = part.type AND priority = part.priority AND owner IS NULL AND due_at > part.until
+    WHERE state = 'ready' AND type = part.type AND tag = part.tag AND priority = part.priority AND owner IS NULL
+      AND due_at > part.until
     ORDER BY due_at LIMIT 1) j
 UNION ALL
 SELECT NULL, NULL, NULL, NULL, {reply.now}, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, fitting < found
 FROM node, locked
+
+-- name: edge.insert (bulk)
+INSERT INTO tockwork_edges ({edge.columns})
+SELECT unnest(:parent::bigint[]), unnest(:state::text[]), unnest(:child::bigint[]), unnest(:cancels::boolean[]),
+       unnest(:name::text[]), unnest(:result::text[])
+
+-- name: edge.delete (bulk)
+DELETE FROM tockwork_edges WHERE ctid = ANY (ARRAY(
+    SELECT (SELECT ctid FROM tockwork_edges WHERE parent = r.parent AND state = r.state AND child = r.child)
+    FROM unnest(:parent::bigint[], :state::text[], :child::bigint[]) AS r (parent, state, child)))
+
+-- name: edge.open (bulk)
+-- This and the next three are written as ranges, which only the intended index can serve in order.
+SELECT e.* FROM unnest(:parent::bigint[], :cancels::boolean[]) AS r (id, cancelling), LATERAL (
+    SELECT {edge.columns} FROM tockwork_edges
+    WHERE parent BETWEEN r.id AND r.id AND state = 'open' AND (cancels OR NOT r.cancelling)
+    ORDER BY parent, child LIMIT :most) e
+
+-- name: edge.unmet (bulk)
+SELECT e.* FROM unnest(:id::bigint[]) AS r (id), LATERAL (
+    SELECT child FROM tockwork_edges WHERE child BETWEEN r.id AND r.id AND state = 'open'
+    ORDER BY child, parent LIMIT 1) e
+
+-- name: edge.met
+SELECT {edge.columns} FROM tockwork_edges WHERE child BETWEEN :id AND :id AND state = 'met' ORDER BY child, parent
+
+-- name: edge.forget (bulk)
+DELETE FROM tockwork_edges WHERE ctid = ANY (ARRAY(
+    SELECT e.ctid FROM unnest(:id::bigint[]) AS r (id), LATERAL (
+        SELECT ctid FROM tockwork_edges WHERE child BETWEEN r.id AND r.id AND state = 'met' ORDER BY child, parent) e))
 
 -- name: run.append (bulk)
 INSERT INTO tockwork_runs ({run.columns})
@@ -247,6 +286,26 @@ DELETE FROM tockwork_schedules WHERE name = ANY (:name::text[])
 -- name: schedule.using_calendar
 SELECT name FROM tockwork_schedules WHERE calendars IS NOT NULL AND calendars::jsonb @> to_jsonb(:name::text)
 
+-- name: setting.get (bulk)
+SELECT name, value FROM tockwork_settings WHERE name = ANY (:name::text[]) ORDER BY name {lock}
+
+-- name: setting.insert (bulk)
+INSERT INTO tockwork_settings (name, parent, value)
+SELECT unnest(:name::text[]), unnest(:parent::text[]), unnest(:value::text[])
+ON CONFLICT (name) DO NOTHING RETURNING name
+
+-- name: setting.put (bulk)
+INSERT INTO tockwork_settings (name, parent, value)
+SELECT unnest(:name::text[]), unnest(:parent::text[]), unnest(:value::text[])
+ON CONFLICT (name) DO UPDATE SET parent = excluded.parent, value = excluded.value
+
+-- name: setting.delete (bulk)
+DELETE FROM tockwork_settings WHERE name = ANY (:name::text[])
+
+-- name: setting.children (bulk)
+SELECT s.* FROM unnest(:name::text[]) AS r (wanted), LATERAL (
+    SELECT name, parent, value FROM tockwork_settings WHERE parent = r.wanted LIMIT :most) s
+
 -- name: node.renew
 WITH forgotten AS (
     DELETE FROM tockwork_claims
@@ -280,26 +339,17 @@ DELETE FROM tockwork_nodes WHERE id = :node
 id = ANY (ARRAY(SELECT unnest(job_ids) FROM tockwork_claims)) AND owner IS NOT NULL
 
 -- name: census.due (bulk)
--- Hops from one priority to the next, and so reads no job that is yet to be due.
-SELECT r.type, due.* FROM unnest(:name::text[]) AS r (type), LATERAL (
-    WITH RECURSIVE level (priority) AS (
-        SELECT (SELECT priority FROM tockwork_jobs WHERE state = 'ready' AND type = r.type ORDER BY priority LIMIT 1)
-        UNION ALL
-        SELECT (SELECT priority FROM tockwork_jobs WHERE state = 'ready' AND type = r.type AND priority > level.priority
-                ORDER BY priority LIMIT 1)
-        FROM level WHERE priority IS NOT NULL
-    )
-    SELECT (SELECT count(*) FROM (
-                SELECT 1 FROM level, LATERAL (
-                    SELECT 1 FROM tockwork_jobs
-                    WHERE state = 'ready' AND type = r.type AND priority = level.priority AND due_at <= :asked_at
-                      AND owner IS NULL
-                    ORDER BY due_at LIMIT :most) j
-                LIMIT :most) counted) AS jobs,
-           (SELECT min(j.due_at) FROM level, LATERAL (
-                SELECT due_at FROM tockwork_jobs
-                WHERE state = 'ready' AND type = r.type AND priority = level.priority AND owner IS NULL
-                ORDER BY due_at LIMIT 1) j) AS since) due
+-- Reads no job that is yet to be due, but for the heads.
+{queue.hops}
+SELECT type, min(due_at) AS since,
+       (SELECT count(*) FROM (
+            SELECT 1 FROM head h, LATERAL (
+                SELECT 1 FROM tockwork_jobs
+                WHERE state = 'ready' AND type = h.type AND tag = h.tag AND priority = h.priority
+                  AND due_at <= :asked_at AND owner IS NULL
+                ORDER BY due_at LIMIT :most) j
+            WHERE h.type = head.type LIMIT :most) counted) AS jobs
+FROM head GROUP BY type
 
 -- name: census.failed (bulk)
 -- Written as a range, which only the index on type can serve in order.

@@ -3,6 +3,7 @@ package dev.tockwork.engine.node;
 import dev.tockwork.StoreException;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.NodeStore;
+import dev.tockwork.spi.NodeTable;
 import dev.tockwork.spi.Stages;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -142,7 +143,7 @@ final class Heartbeat {
     private CompletableFuture<Registration> registration() {
         long known = node.lease.epoch;
         return node.store.transact(tables -> tables.nodes()
-                .register(node.id, node.settings.name(), types, declarations, known)
+                .register(node.id, new NodeTable.Profile(node.settings.name(), types, "[]", declarations), known)
                 .thenCompose(
                         epoch -> tables.nodes().jobsOf(node.id).thenApply(owned -> new Registration(epoch, owned))));
     }

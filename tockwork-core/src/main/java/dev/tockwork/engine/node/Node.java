@@ -109,7 +109,8 @@ public final class Node {
     public CompletableFuture<Void> stop() {
         CompletableFuture<Void> stopped = drained.thenComposeAsync(this::leave, node.platform.loop())
                 .thenCompose(done -> Stages.quietly(node.store.close()))
-                .thenRun(node.platform::close);
+                // Not on a driver's event loop, since closing takes locks.
+                .thenRunAsync(node.platform::close, node.platform.loop());
         // Last, so that no step waits for this thread while a virtual clock runs on.
         node.execute(this::drain);
         return stopped;

@@ -64,7 +64,7 @@ final class Queues {
         }
         // Nobody tells us when a caller's transaction commits, so look again at doubling intervals.
         rechecks.merge(
-                new Hint(hint.type(), hint.priority(), 0, false),
+                new Hint(hint.type(), hint.tag(), hint.priority(), 0, false),
                 new Recheck(hint.dueAt(), now + FIRST_RECHECK, FIRST_RECHECK),
                 (old, fresh) -> new Recheck(
                         Math.max(Math.min(old.dueAt, fresh.dueAt), Math.min(now, fresh.dueAt) - LAST_RECHECK),
@@ -131,7 +131,7 @@ final class Queues {
             Position from = Objects.requireNonNull(level(priority).get(kind.type.name()));
             boolean once = kind.type.isAtMostOnce();
             parts.add(new Claim.Part(
-                    kind.type.name(), priority, from.dueAt, from.id, limit, once ? 0 : AHEAD, kind.lease, once));
+                    kind.type.name(), "", priority, from.dueAt, from.id, limit, once ? 0 : AHEAD, kind.lease, once));
         }
         return parts;
     }

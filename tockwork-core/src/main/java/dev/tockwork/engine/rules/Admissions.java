@@ -2,6 +2,7 @@ package dev.tockwork.engine.rules;
 
 import dev.tockwork.JobInfo;
 import dev.tockwork.spi.JobRow;
+import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.Lock;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,8 @@ public final class Admissions {
                                 .map(job -> job == null ? null : job.exclusion)
                                 .filter(Objects::nonNull)
                                 .collect(Collectors.toSet())))
+                .thenApply(
+                        all -> all.stream().collect(Collectors.toMap(JobTable.Holder::exclusion, JobTable.Holder::id)))
                 // With the holder locked, it cannot end between our seeing it and our joining its waiters.
                 .thenCompose(holders -> edit.loadJobs(holders.values(), Lock.SKIP)
                         .thenApply(done -> {

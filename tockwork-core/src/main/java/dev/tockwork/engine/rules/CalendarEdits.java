@@ -64,7 +64,7 @@ public final class CalendarEdits {
                 }
                 return edit.tables
                         .settings()
-                        .delete(StoredCalendar.setting(name))
+                        .delete(List.of(StoredCalendar.setting(name)))
                         .thenApply(done -> Change.APPLIED);
             });
         });

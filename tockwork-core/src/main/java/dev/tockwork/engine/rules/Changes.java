@@ -14,6 +14,7 @@ import dev.tockwork.spi.Tables;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,8 +22,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,10 @@ final class Changes {
     final Map<Long, JobRow> updatedJobs = new LinkedHashMap<>();
     final List<Long> deletedJobs = new ArrayList<>();
     final List<Long> staleFailures = new ArrayList<>();
-    final Set<String> vacated = new TreeSet<>();
+    /** How many waiters of each exclusion to make ready. */
+    final Map<String, Integer> vacated = new TreeMap<>();
+
+    final Set<Long> vacaters = new HashSet<>();
     final Map<ScheduleRow, NewJob> firings = new LinkedHashMap<>();
     final Map<String, ScheduleRow> schedules = new LinkedHashMap<>();
     final List<RunInfo> runs = new ArrayList<>();
@@ -64,7 +69,9 @@ final class Changes {
                         .filter(row -> row.deleted && row.takesTurns)
                         .map(Plan::turn)
                         .toList()))
-                .thenCompose(held -> writeSchedules(tables.schedules(), held.keySet()))
+                .thenCompose(held -> writeSchedules(
+                        tables.schedules(),
+                        held.stream().map(JobTable.Holder::exclusion).collect(Collectors.toSet())))
                 .thenCompose(done -> tables.runs().append(runs))
                 .thenRun(this::clear);
     }
@@ -102,8 +109,8 @@ final class Changes {
     }
 
     private void clear() {
-        Stream.of(deletedJobs, staleFailures, vacated, runs).forEach(Collection::clear);
-        Stream.of(updatedJobs, firings, schedules).forEach(Map::clear);
+        Stream.of(deletedJobs, staleFailures, vacaters, runs).forEach(Collection::clear);
+        Stream.of(updatedJobs, vacated, firings, schedules).forEach(Map::clear);
         List<Hint> merged = List.copyOf(hints());
         hints.clear();
         hints.addAll(merged);

@@ -156,7 +156,7 @@ public final class Edit {
     void ready(JobRow job) {
         job.state = JobInfo.State.READY;
         save(job);
-        hint(new Hint(job.type, job.priority, job.dueAt, true));
+        hint(new Hint(job.type, job.tag, job.priority, job.dueAt, true));
     }
 
     /** Puts an unclaimed job in the queue with a clean record. */
@@ -169,10 +169,16 @@ public final class Edit {
 
     /** Lets the next waiter have the job's exclusion, which this job held or was next in line for. */
     void vacate(JobRow job) {
-        job.holdsExclusion = false;
-        if (job.exclusion != null) {
-            changes.vacated.add(job.exclusion);
+        boolean inLine = job.holdsExclusion || job.state == JobInfo.State.READY;
+        if (job.exclusion != null && inLine && changes.vacaters.add(job.id)) {
+            promote(job.exclusion, 1);
         }
+        job.holdsExclusion = false;
+    }
+
+    /** Makes this many more of an exclusion's waiters ready. */
+    void promote(String exclusion, int waiters) {
+        changes.vacated.merge(exclusion, waiters, Integer::sum);
     }
 
     void delete(JobRow job) {

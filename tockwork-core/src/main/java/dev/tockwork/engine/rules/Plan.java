@@ -133,7 +133,9 @@ final class Plan {
                 stalled ? null : exclusion(),
                 row.name,
                 note.json(),
-                expiresAt);
+                expiresAt,
+                "",
+                NewJob.Standing.PLAIN);
     }
 
     String describe() {

@@ -4,6 +4,7 @@ CREATE TABLE tockwork_jobs (
     id              INTEGER PRIMARY KEY AUTOINCREMENT,
     type            TEXT NOT NULL,
     key             TEXT,
+    tag             TEXT NOT NULL DEFAULT '',
     state           TEXT NOT NULL DEFAULT 'ready',
     priority        INTEGER NOT NULL DEFAULT 0,
     due_at          INTEGER NOT NULL,
@@ -17,22 +18,38 @@ CREATE TABLE tockwork_jobs (
     failures        INTEGER NOT NULL DEFAULT 0,
     exclusion       TEXT,
     holds_exclusion INTEGER NOT NULL DEFAULT FALSE,
+    slot            INTEGER NOT NULL DEFAULT 0,
+    linked          INTEGER NOT NULL DEFAULT FALSE,
+    managed         INTEGER NOT NULL DEFAULT FALSE,
     schedule        TEXT,
     firing          TEXT,
     expires_at      INTEGER,
     suspicion       TEXT,
     context         TEXT,
     error           TEXT,
+    progress        TEXT,
     follow_up       TEXT,
     payload         TEXT NOT NULL
 );
-CREATE INDEX tockwork_jobs_ready ON tockwork_jobs (type, priority, due_at) WHERE state = 'ready';
+CREATE INDEX tockwork_jobs_ready ON tockwork_jobs (type, tag, priority, due_at) WHERE state = 'ready';
 CREATE UNIQUE INDEX tockwork_jobs_key ON tockwork_jobs (type, key) WHERE key IS NOT NULL AND state <> 'failed';
-CREATE UNIQUE INDEX tockwork_jobs_holder ON tockwork_jobs (exclusion) WHERE holds_exclusion;
+CREATE UNIQUE INDEX tockwork_jobs_holder ON tockwork_jobs (exclusion, slot) WHERE holds_exclusion;
 CREATE INDEX tockwork_jobs_waiting ON tockwork_jobs (exclusion, priority DESC, due_at) WHERE state = 'waiting';
 CREATE INDEX tockwork_jobs_failed ON tockwork_jobs (id) WHERE state = 'failed';
 CREATE INDEX tockwork_jobs_failed_type ON tockwork_jobs (type) WHERE state = 'failed';
 CREATE INDEX tockwork_jobs_owner ON tockwork_jobs (owner) WHERE owner IS NOT NULL;
+
+CREATE TABLE tockwork_edges (
+    parent  INTEGER NOT NULL,
+    state   TEXT NOT NULL,
+    child   INTEGER NOT NULL,
+    cancels INTEGER NOT NULL,
+    name    TEXT NOT NULL,
+    result  TEXT,
+    PRIMARY KEY (parent, state, child)
+);
+
+CREATE INDEX tockwork_edges_child ON tockwork_edges (child, state, parent);
 
 CREATE TABLE tockwork_runs (
     id           INTEGER PRIMARY KEY,
@@ -90,11 +107,15 @@ CREATE TABLE tockwork_nodes (
     held         INTEGER,
     on_trial     INTEGER,
     types        TEXT NOT NULL,
+    tags         TEXT NOT NULL DEFAULT '[]',
     declarations TEXT NOT NULL
 );
 
 CREATE TABLE tockwork_settings (
-    name  TEXT NOT NULL PRIMARY KEY,
-    value TEXT NOT NULL
+    name   TEXT NOT NULL PRIMARY KEY,
+    parent TEXT,
+    value  TEXT NOT NULL
 );
+
+CREATE INDEX tockwork_settings_parent ON tockwork_settings (parent) WHERE parent IS NOT NULL;
 INSERT INTO tockwork_settings (name, value) VALUES ('schema_version', '1');

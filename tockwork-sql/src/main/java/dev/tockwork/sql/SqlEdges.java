@@ -1,0 +1,63 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.spi.EdgeTable;
+import dev.tockwork.spi.Lock;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The table of edges. */
+record SqlEdges(SqlTables sql) implements EdgeTable {
+    private static final Columns<Edge> EDGE = new Columns<Edge>()
+            .number("parent", Edge::parent)
+            .text("state", edge -> SqlTables.word(edge.state()))
+            .number("child", Edge::child)
+            .flag("cancels", Edge::cancels)
+            .text("name", Edge::name)
+            .longText("result", Edge::result);
+
+    @Override
+    public CompletableFuture<Void> insert(Collection<Edge> edges) {
+        return sql.query("edge.insert").each(EDGE, edges);
+    }
+
+    @Override
+    public CompletableFuture<Void> delete(Collection<Edge> edges) {
+        return sql.query("edge.delete").each(EDGE, edges);
+    }
+
+    @Override
+    public CompletableFuture<List<Edge>> open(Collection<Edge> notices, int limit) {
+        return sql.query("edge.open").with("most", limit).each(EDGE, notices, SqlEdges::read);
+    }
+
+    @Override
+    public CompletableFuture<List<Long>> unmet(Collection<Long> children) {
+        return sql.query("edge.unmet").each(Columns.ID, children, row -> row.number("child"));
+    }
+
+    @Override
+    public CompletableFuture<List<Edge>> met(long child) {
+        return sql.query("edge.met").with("id", child).list(SqlEdges::read);
+    }
+
+    @Override
+    public CompletableFuture<Void> forget(Collection<Long> children) {
+        return sql.query("edge.forget").each(Columns.ID, children);
+    }
+
+    @Override
+    public CompletableFuture<List<Edge>> notices(int limit) {
+        return sql.query("edge.notices").lock(Lock.SKIP).with("most", limit).list(SqlEdges::read);
+    }
+
+    private static Edge read(Row row) {
+        return new Edge(
+                row.number("parent"),
+                SqlTables.constant(State.class, row.text("state")),
+                row.number("child"),
+                row.flag("cancels"),
+                row.text("name"),
+                row.textOrNull("result"));
+    }
+}
