@@ -47,6 +47,8 @@
     <!-- Spring Boot 4.2's. They are not managed here, where they would override those of any other Boot. -->
     <reactor-bom.version>2026.0.0</reactor-bom.version>
     <r2dbc-postgresql.version>1.1.3.RELEASE</r2dbc-postgresql.version>
+    <r2dbc-mysql.version>1.4.3</r2dbc-mysql.version>
+    <r2dbc-mariadb.version>1.4.2</r2dbc-mariadb.version>
     <r2dbc-pool.version>1.0.2.RELEASE</r2dbc-pool.version>
     <!-- The modules of spring-tests repeat these, since a parent's version cannot be a property. -->
     <boot3.version>3.5.16</boot3.version>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>test-support</artifactId>
-  <description>A real PostgreSQL, a faulty network and child JVMs for Tockwork's own tests.</description>
+  <description>Real database servers, a faulty network and child JVMs for Tockwork's own tests.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>

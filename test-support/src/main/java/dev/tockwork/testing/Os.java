@@ -2,10 +2,18 @@ package dev.tockwork.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
-/** Signals and waits that the JDK lacks. */
+/** Signals, waits and clean-ups that the JDK lacks. */
 final class Os {
     /** Generous, so that only a real hang fails a test on a loaded machine. */
     static final Duration PATIENCE = Duration.ofSeconds(90);
@@ -18,6 +26,33 @@ final class Os {
             Process kill = new ProcessBuilder("sh", "-c", "kill -s " + name + " " + pid).start();
             if (kill.onExit().join().exitValue() != 0) {
                 throw new IllegalStateException("Could not send SIG" + name + " to process " + pid);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Below the ephemeral range, so that no outgoing connection takes the port while the server is down. */
+    static int freePort() throws IOException {
+        for (int tries = 1; ; tries++) {
+            int candidate = ThreadLocalRandom.current().nextInt(12_000, 32_000);
+            try (ServerSocket socket = new ServerSocket(candidate, 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (BindException taken) {
+                if (tries == 20) {
+                    throw taken;
+                }
+            }
+        }
+    }
+
+    static void deleteTree(Path root) {
+        if (Files.notExists(root)) {
+            return;
+        }
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -4,25 +4,19 @@ import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A real PostgreSQL server on loopback, with durable commits. It is removed on close, or when the JVM exits. */
-public final class Postgres implements AutoCloseable {
+public final class Postgres implements Server {
     private static final String HOST = "127.0.0.1";
 
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -42,7 +36,7 @@ public final class Postgres implements AutoCloseable {
     private Postgres(Map<String, String> overrides) throws IOException {
         settings.putAll(overrides);
         home = Files.createTempDirectory("tockwork-postgres");
-        port = freePort();
+        port = Os.freePort();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
@@ -70,7 +64,7 @@ public final class Postgres implements AutoCloseable {
         return shared;
     }
 
-    /** Creates an empty database and returns its JDBC URL, which includes the (super)user and has a query part. */
+    @Override
     public String newDatabase() {
         String name = "test" + databases.incrementAndGet();
         try (Connection connection = DriverManager.getConnection(url("postgres"));
@@ -89,6 +83,7 @@ public final class Postgres implements AutoCloseable {
     }
 
     /** The loopback port, which stays the same across restarts. */
+    @Override
     public int port() {
         return port;
     }
@@ -148,11 +143,7 @@ public final class Postgres implements AutoCloseable {
                 server = null;
                 Os.await("PostgreSQL to stop", () -> Files.notExists(data().resolve("postmaster.pid")));
             }
-            try (Stream<Path> files = Files.walk(home)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-            }
+            Os.deleteTree(home);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -164,19 +155,5 @@ public final class Postgres implements AutoCloseable {
 
     private String url(String database) {
         return "jdbc:postgresql://" + HOST + ":" + port + "/" + database + "?user=postgres";
-    }
-
-    /** Below the ephemeral range, so that no outgoing connection takes the port while the server is down. */
-    private static int freePort() throws IOException {
-        for (int tries = 1; ; tries++) {
-            int candidate = ThreadLocalRandom.current().nextInt(12_000, 32_000);
-            try (ServerSocket socket = new ServerSocket(candidate, 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
-            } catch (BindException taken) {
-                if (tries == 20) {
-                    throw taken;
-                }
-            }
-        }
     }
 }

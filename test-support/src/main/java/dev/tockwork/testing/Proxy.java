@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
-/** A loopback TCP proxy in front of a {@link Postgres}, which fails as networks do. */
+/** A loopback TCP proxy in front of a {@link Server}, which fails as networks do. */
 public final class Proxy implements AutoCloseable {
     private enum Mode {
         FORWARD,
@@ -35,20 +35,22 @@ public final class Proxy implements AutoCloseable {
     }
 
     private final int serverPort;
+    private final boolean mysql;
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Queue<Trap> traps = new ConcurrentLinkedQueue<>();
     private volatile Mode mode = Mode.FORWARD;
 
-    private Proxy(int serverPort) throws IOException {
-        this.serverPort = serverPort;
+    private Proxy(Server server) throws IOException {
+        serverPort = server.port();
+        mysql = server instanceof Mysql;
         listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
     }
 
     /** Starts a proxy that forwards to this server. */
-    public static Proxy to(Postgres postgres) {
+    public static Proxy to(Server server) {
         try {
-            Proxy proxy = new Proxy(postgres.port());
+            Proxy proxy = new Proxy(server);
             spawn(proxy::acceptAll);
             return proxy;
         } catch (IOException e) {
@@ -61,7 +63,7 @@ public final class Proxy implements AutoCloseable {
         return listener.getLocalPort();
     }
 
-    /** Turns a URL from {@link Postgres#newDatabase()} into one that goes through this proxy. */
+    /** Turns a URL from {@link Server#newDatabase()} into one that goes through this proxy. */
     public String url(String directUrl) {
         return directUrl.replace(":" + serverPort + "/", ":" + port() + "/");
     }
@@ -89,7 +91,7 @@ public final class Proxy implements AutoCloseable {
 
     /** Loses the reply to the next COMMIT, or to the next INSERT, UPDATE or DELETE under autocommit. */
     public CompletableFuture<List<String>> loseCommitReply() {
-        return loseCommitReply(tags -> tags.stream().anyMatch(tag -> tag.matches("COMMIT|(INSERT|UPDATE|DELETE) .*")));
+        return loseCommitReply(tags -> tags.stream().anyMatch(tag -> tag.matches("COMMIT|(INSERT|UPDATE|DELETE).*")));
     }
 
     /**
@@ -150,8 +152,24 @@ public final class Proxy implements AutoCloseable {
                     server.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), serverPort));
                     server.setTcpNoDelay(true);
                     client.setTcpNoDelay(true);
-                    spawn(() -> relay(client, server, () -> forwardRequests(client, server)));
-                    forwardReplies(server, client);
+                    MysqlCommitWatch watch = new MysqlCommitWatch();
+                    spawn(() -> relay(
+                            client,
+                            server,
+                            () -> forward(client, server, (bytes, length) -> {
+                                watch.asked(bytes, length);
+                                return true;
+                            })));
+                    if (mysql) {
+                        forward(
+                                server,
+                                client,
+                                (bytes, length) -> watch.answered()
+                                        .filter(this::springsTrap)
+                                        .isEmpty());
+                    } else {
+                        forwardPostgresReplies(server, client);
+                    }
                 }
             }));
         }
@@ -168,16 +186,18 @@ public final class Proxy implements AutoCloseable {
         }
     }
 
-    private void forwardRequests(Socket client, Socket server) throws IOException, InterruptedException {
-        InputStream in = client.getInputStream();
+    /** Copies bytes for as long as each lot {@code passes}. */
+    private void forward(Socket from, Socket to, BiPredicate<byte[], Integer> passes)
+            throws IOException, InterruptedException {
+        InputStream in = from.getInputStream();
         byte[] buffer = new byte[16_384];
-        for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+        for (int length = in.read(buffer); length >= 0 && passes.test(buffer, length); length = in.read(buffer)) {
             awaitPassage();
-            server.getOutputStream().write(buffer, 0, length);
+            to.getOutputStream().write(buffer, 0, length);
         }
     }
 
-    private void forwardReplies(Socket server, Socket client) throws IOException, InterruptedException {
+    private void forwardPostgresReplies(Socket server, Socket client) throws IOException, InterruptedException {
         var in = new DataInputStream(new BufferedInputStream(server.getInputStream()));
         var out = new DataOutputStream(new BufferedOutputStream(client.getOutputStream()));
         int type = in.read();
