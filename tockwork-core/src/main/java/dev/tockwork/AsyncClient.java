@@ -2,6 +2,7 @@ package dev.tockwork;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
@@ -10,6 +11,10 @@ public interface AsyncClient {
     CompletionStage<Enqueued> enqueue(Job<?> job);
 
     CompletionStage<List<Enqueued>> enqueueAll(Iterable<? extends Job<?>> jobs);
+
+    CompletionStage<Map<String, Enqueued>> enqueueWorkflow(Workflow workflow);
+
+    CompletionStage<Results> results(long id);
 
     CompletionStage<Change> cancel(long id);
 

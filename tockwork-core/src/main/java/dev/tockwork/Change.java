@@ -8,7 +8,7 @@ public enum Change {
     MAY_STILL_RUN,
     /** There is no such job or schedule. A job that has finished is not found. */
     NOT_FOUND,
-    /** Nothing was changed: the job has not failed, or has, and the operation needs the opposite. */
+    /** Nothing was changed: the job has not failed, or has, and the operation needs the opposite; or its time is set by Quartz. */
     WRONG_STATE,
     /** Nothing was changed: another job has taken the failed job's key. */
     KEY_TAKEN

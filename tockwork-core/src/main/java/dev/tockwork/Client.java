@@ -2,6 +2,7 @@ package dev.tockwork;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -17,8 +18,19 @@ public interface Client {
     List<Enqueued> enqueueAll(Iterable<? extends Job<?>> jobs);
 
     /**
+     * Stores all of the steps or none, and returns their results by name. A step whose key is taken stands for the key's
+     * holder, which keeps its own parents.
+     *
+     * @throws IllegalArgumentException for a cycle, an unknown parent, or a step that replaces
+     */
+    Map<String, Enqueued> enqueueWorkflow(Workflow workflow);
+
+    /** The results of those of an unfinished job's parents that are done. */
+    Results results(long id);
+
+    /**
      * Removes a job that has not failed, and its follow-up. If a node has claimed it, the handler is cancelled within
-     * about a second and the job is never retried. Cancelling a firing moves its schedule on to the next.
+     * about a second and the job is never retried. Cancelling a firing moves its schedule on to the next. The jobs that wait for it are cancelled too.
      */
     Change cancel(long id);
 
@@ -34,10 +46,10 @@ public interface Client {
     /** Reschedules the job that holds this key. */
     Change reschedule(JobType<?> type, String key, Instant at);
 
-    /** Makes a failed job due now, with all its retries back. */
+    /** Makes a failed job due now, with all its retries back and no expiry. */
     Change retry(long id);
 
-    /** Removes a failed job. */
+    /** Removes a failed job, and cancels those that wait for it. */
     Change discard(long id);
 
     /** The job, unless it has finished. */

@@ -8,43 +8,50 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A job to enqueue, made by {@link JobType#with}. An immutable value: each option returns a changed copy. */
 public final class Job<T> {
     private final JobType<T> type;
     private final @Nullable T payload;
-    private final @Nullable String key;
-    private final boolean replaces;
-    private final @Nullable Instant at;
-    private final Duration delay;
-    private final int priority;
-    private final @Nullable String exclusion;
-    private final Map<String, String> context;
+
+    // Set only on a fresh copy, before it is returned.
+    private @Nullable String key;
+    private boolean replaces;
+    private @Nullable Instant at;
+    private Duration delay = Duration.ZERO;
+    private int priority;
+    private @Nullable String exclusion;
+    private Map<String, String> context = Map.of();
+    private @Nullable String tag;
+    private @Nullable Instant expiresAt;
+    private @Nullable Duration expiresAfter;
+    private List<Long> parents = List.of();
+    private boolean cancelledByFailure;
 
     Job(JobType<T> type, @Nullable T payload) {
-        this(type, payload, null, false, null, Duration.ZERO, 0, null, Map.of());
-    }
-
-    private Job(
-            JobType<T> type,
-            @Nullable T payload,
-            @Nullable String key,
-            boolean replaces,
-            @Nullable Instant at,
-            Duration delay,
-            int priority,
-            @Nullable String exclusion,
-            Map<String, String> context) {
-        this.context = context;
         this.type = type;
         this.payload = payload;
-        this.key = key;
-        this.replaces = replaces;
-        this.at = at;
-        this.delay = delay;
-        this.priority = priority;
-        this.exclusion = exclusion;
+    }
+
+    private Job<T> copy(Consumer<Job<T>> change) {
+        Job<T> copy = new Job<>(type, payload);
+        copy.key = key;
+        copy.replaces = replaces;
+        copy.at = at;
+        copy.delay = delay;
+        copy.priority = priority;
+        copy.exclusion = exclusion;
+        copy.context = context;
+        copy.tag = tag;
+        copy.expiresAt = expiresAt;
+        copy.expiresAfter = expiresAfter;
+        copy.parents = parents;
+        copy.cancelledByFailure = cancelledByFailure;
+        change.accept(copy);
+        return copy;
     }
 
     /**
@@ -52,7 +59,7 @@ public final class Job<T> {
      * stored. A key has at most 200 characters, and is free once its job has finished or failed for good.
      */
     public Job<T> key(String key) {
-        return new Job<>(type, payload, Checks.name("key", key), false, at, delay, priority, exclusion, context);
+        return keyed(key, false);
     }
 
     public Optional<String> key() {
@@ -64,17 +71,31 @@ public final class Job<T> {
      * job is stored as its one follow-up, and runs after it.
      */
     public Job<T> replacing(String key) {
-        return new Job<>(type, payload, Checks.name("key", key), true, at, delay, priority, exclusion, context);
+        return keyed(key, true);
+    }
+
+    private Job<T> keyed(String key, boolean replaces) {
+        return copy(job -> {
+            job.key = Checks.name("key", key);
+            job.replaces = replaces;
+        });
     }
 
     public boolean replaces() {
         return replaces;
     }
 
+    /** Of a burst of jobs with this key, only the last runs, once none has come for {@code quiet}. */
+    public Job<T> debounce(String key, Duration quiet) {
+        return replacing(key).after(quiet);
+    }
+
     /** Makes the job due at this time by the database's clock. */
     public Job<T> at(Instant at) {
-        return new Job<>(
-                type, payload, key, replaces, Checks.time("at", at), Duration.ZERO, priority, exclusion, context);
+        return copy(job -> {
+            job.at = Checks.time("at", at);
+            job.delay = Duration.ZERO;
+        });
     }
 
     public Optional<Instant> at() {
@@ -83,32 +104,91 @@ public final class Job<T> {
 
     /** Makes the job due this long after it is enqueued. */
     public Job<T> after(Duration delay) {
-        Checks.atLeast("delay", delay, Duration.ZERO);
-        return new Job<>(type, payload, key, replaces, null, delay, priority, exclusion, context);
+        return copy(job -> {
+            job.at = null;
+            job.delay = Checks.atLeast("delay", delay, Duration.ZERO);
+        });
     }
 
     public Duration delay() {
         return delay;
     }
 
+    /** No run of the job, first or retry, starts after this time. It ends as expired instead. */
+    public Job<T> expiresAt(Instant time) {
+        return copy(job -> {
+            job.expiresAt = Checks.time("expiresAt", time);
+            job.expiresAfter = null;
+        });
+    }
+
+    public Optional<Instant> expiresAt() {
+        return Optional.ofNullable(expiresAt);
+    }
+
+    /** Like {@link #expiresAt(Instant)}, this long after the due time that it is enqueued with. */
+    public Job<T> expiresAfter(Duration lifetime) {
+        return copy(job -> {
+            job.expiresAt = null;
+            job.expiresAfter = Checks.positive("expiresAfter", lifetime);
+        });
+    }
+
+    public Optional<Duration> expiresAfter() {
+        return Optional.ofNullable(expiresAfter);
+    }
+
     /** From -100 to 100, and 0 by default. Among due jobs, those of higher priority start first. */
     public Job<T> priority(int priority) {
-        Checks.between("priority", priority, -100, 100);
-        return new Job<>(type, payload, key, replaces, at, delay, priority, exclusion, context);
+        return copy(job -> job.priority = (int) Checks.between("priority", priority, -100, 100));
     }
 
     public int priority() {
         return priority;
     }
 
-    /** Jobs that share an exclusion, whatever their type, run one at a time across the cluster. */
+    /**
+     * Jobs that share an exclusion, whatever their type, run one at a time across the cluster, unless {@link
+     * Limit#perExclusion(int)} allows more.
+     */
     public Job<T> exclusion(String exclusion) {
-        return new Job<>(
-                type, payload, key, replaces, at, delay, priority, Checks.name("exclusion", exclusion), context);
+        return copy(job -> job.exclusion = Checks.name("exclusion", exclusion));
     }
 
     public Optional<String> exclusion() {
         return Optional.ofNullable(exclusion);
+    }
+
+    /** Leaves the job to the nodes that have this among their {@link Tockwork.Builder#tags}. */
+    public Job<T> tag(String tag) {
+        return copy(job -> job.tag = Checks.name("tag", tag));
+    }
+
+    public Optional<String> tag() {
+        return Optional.ofNullable(tag);
+    }
+
+    /**
+     * Holds the job until each of these is done. An id that is neither stored nor shown as done in the history is
+     * refused at enqueueing. To enqueue jobs together with their parents, use a {@link Workflow}.
+     */
+    public Job<T> waitFor(long... jobIds) {
+        return copy(
+                job -> job.parents = LongStream.of(jobIds).distinct().boxed().toList());
+    }
+
+    /** The ids given to {@link #waitFor}. */
+    public List<Long> parents() {
+        return parents;
+    }
+
+    /** Cancels the job if one that it waits for fails for good. By default it is held, in case that one is retried. */
+    public Job<T> cancelIfParentFails() {
+        return copy(job -> job.cancelledByFailure = true);
+    }
+
+    public boolean isCancelledIfParentFails() {
+        return cancelledByFailure;
     }
 
     /**
@@ -118,7 +198,7 @@ public final class Job<T> {
     public Job<T> context(String name, String value) {
         Map<String, String> more = new HashMap<>(context);
         more.put(Checks.name("context name", name), value);
-        return new Job<>(type, payload, key, replaces, at, delay, priority, exclusion, Map.copyOf(more));
+        return copy(job -> job.context = Map.copyOf(more));
     }
 
     public Map<String, String> context() {
@@ -134,7 +214,21 @@ public final class Job<T> {
     }
 
     private List<?> values() {
-        return Arrays.asList(type.name(), payload, key, replaces, at, delay, priority, exclusion, context);
+        return Arrays.asList(
+                type.name(),
+                payload,
+                key,
+                replaces,
+                at,
+                delay,
+                priority,
+                exclusion,
+                context,
+                tag,
+                expiresAt,
+                expiresAfter,
+                parents,
+                cancelledByFailure);
     }
 
     @Override

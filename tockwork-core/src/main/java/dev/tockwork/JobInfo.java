@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param failures how many of its runs have failed
  * @param error the last failure
  * @param schedule the schedule that it is a firing of
+ * @param progress what its running handler last reported
  */
 public record JobInfo(
         long id,
@@ -22,7 +23,10 @@ public record JobInfo(
         @Nullable String exclusion,
         int failures,
         @Nullable String error,
-        @Nullable String schedule) {
+        @Nullable String schedule,
+        @Nullable String tag,
+        @Nullable Instant expiresAt,
+        @Nullable Progress progress) {
     /** Where a job stands. */
     public enum State {
         /** Runs when it is due and a node has room. */

@@ -20,6 +20,7 @@ public final class JobType<T> {
     private final Duration timeout;
     private final @Nullable Duration lease;
     private final boolean atMostOnce;
+    private final Limit limit;
 
     private JobType(
             String name,
@@ -27,13 +28,15 @@ public final class JobType<T> {
             Retry retry,
             Duration timeout,
             @Nullable Duration lease,
-            boolean atMostOnce) {
+            boolean atMostOnce,
+            Limit limit) {
         this.name = name;
         this.payloadType = Objects.requireNonNull(payloadType, "payloadType");
         this.retry = Objects.requireNonNull(retry, "retry");
         this.timeout = timeout;
         this.lease = lease;
         this.atMostOnce = atMostOnce;
+        this.limit = Objects.requireNonNull(limit, "limit");
     }
 
     /** A type whose jobs carry a payload, stored as JSON. The name has at most 200 characters. */
@@ -53,7 +56,13 @@ public final class JobType<T> {
 
     private static <T> JobType<T> named(String name, Type payloadType) {
         return new JobType<>(
-                Checks.name("job type name", name), payloadType, Retry.standard(), DEFAULT_TIMEOUT, null, false);
+                Checks.name("job type name", name),
+                payloadType,
+                Retry.standard(),
+                DEFAULT_TIMEOUT,
+                null,
+                false,
+                Limit.none());
     }
 
     /** A job of this type, due now. */
@@ -71,7 +80,7 @@ public final class JobType<T> {
 
     /** How failed runs are retried. The default is {@link Retry#standard()}. */
     public JobType<T> retry(Retry retry) {
-        return new JobType<>(name, payloadType, retry, timeout, lease, atMostOnce);
+        return new JobType<>(name, payloadType, retry, timeout, lease, atMostOnce, limit);
     }
 
     public Retry retry() {
@@ -80,7 +89,7 @@ public final class JobType<T> {
 
     /** A run that lasts longer is cancelled, and fails unless it still returns an outcome. The default is 6 hours. */
     public JobType<T> timeout(Duration timeout) {
-        return new JobType<>(name, payloadType, retry, Checks.positive("timeout", timeout), lease, atMostOnce);
+        return new JobType<>(name, payloadType, retry, Checks.positive("timeout", timeout), lease, atMostOnce, limit);
     }
 
     public Duration timeout() {
@@ -93,7 +102,7 @@ public final class JobType<T> {
      */
     public JobType<T> lease(Duration lease) {
         Checks.atLeast("lease", lease, Duration.ofSeconds(5));
-        return new JobType<>(name, payloadType, retry, timeout, lease, atMostOnce);
+        return new JobType<>(name, payloadType, retry, timeout, lease, atMostOnce, limit);
     }
 
     public Optional<Duration> lease() {
@@ -102,11 +111,20 @@ public final class JobType<T> {
 
     /** Never runs a job again by itself: one that throws, is interrupted or loses its node is kept as failed. */
     public JobType<T> atMostOnce() {
-        return new JobType<>(name, payloadType, retry, timeout, lease, true);
+        return new JobType<>(name, payloadType, retry, timeout, lease, true, limit);
     }
 
     public boolean isAtMostOnce() {
         return atMostOnce;
+    }
+
+    /** How many of its jobs may run, unless {@link Limits#set} says otherwise. The default is {@link Limit#none()}. */
+    public JobType<T> limit(Limit limit) {
+        return new JobType<>(name, payloadType, retry, timeout, lease, atMostOnce, limit);
+    }
+
+    public Limit limit() {
+        return limit;
     }
 
     public String name() {

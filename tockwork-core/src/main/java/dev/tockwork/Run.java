@@ -36,6 +36,23 @@ public interface Run {
     /** Calls {@code action} when the run is cancelled, or now if it already is. */
     void onCancel(Runnable action);
 
+    /** Reports how far the run has got, from 0 to 1. It costs nothing: the latest report is stored about once a second. */
+    void progress(double fraction, String message);
+
+    /** Reads the results of the jobs that this one waited for. To do so without blocking, use {@link AsyncClient#results}. */
+    default Results results() {
+        return client().results(jobId());
+    }
+
+    /**
+     * Adds steps that are stored if this run ends with {@link Outcome#done()}, in the same transaction, and so only once.
+     * Those without parents can read this job's result, under its id. The jobs that wait for this one then also wait for
+     * the steps that end the workflow.
+     *
+     * @throws IllegalArgumentException as {@link Client#enqueueWorkflow} does, and for a step with a key or {@link Job#waitFor}
+     */
+    void extend(Workflow steps);
+
     /** A client. In a transactional handler it works inside the job's transaction. */
     Client client();
 }

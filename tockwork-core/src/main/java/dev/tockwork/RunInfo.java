@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param jobId null for skipped firings that never became a job
  * @param node the name of the node that had claimed the job
  * @param startedAt null if the handler was not called; for a lost run, when it could first have been
- * @param detail the error or the reason
+ * @param detail the error or the reason; for a run that is done, its result as JSON
  * @param scheduledAt for a schedule's firing, its time; for a stretch of skipped firings, that of the first
  */
 public record RunInfo(
@@ -37,6 +37,8 @@ public record RunInfo(
         LOST,
         CANCELLED,
         DISCARDED,
+        /** It had not started by its expiry. */
+        EXPIRED,
         /** A newer job with the same key took its place. */
         REPLACED,
         /** A schedule's policy left out one firing or a stretch of them. */

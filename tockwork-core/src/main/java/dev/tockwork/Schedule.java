@@ -39,7 +39,7 @@ public final class Schedule {
     }
 
     /**
-     * A schedule whose firings are copies of {@code job}, with its payload, priority and exclusion. A fixed rate or
+     * A schedule whose firings are copies of {@code job}, with its payload, priority, exclusion and tag. A fixed rate or
      * delay first fires at the schedule's start, which by default is when it is first stored.
      */
     public static Schedule of(String name, Timing timing, Job<?> job) {
@@ -47,8 +47,12 @@ public final class Schedule {
         if (job.key().isPresent()
                 || job.at().isPresent()
                 || !job.delay().isZero()
-                || !job.context().isEmpty()) {
-            throw new IllegalArgumentException("The job of schedule '" + name + "' must have no key, time or context");
+                || !job.context().isEmpty()
+                || job.expiresAt().isPresent()
+                || job.expiresAfter().isPresent()
+                || !job.parents().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "The job of schedule '" + name + "' must have no key, time, expiry, parents or context");
         }
         return new Schedule(name, timing, job);
     }

@@ -1,6 +1,7 @@
 package dev.tockwork;
 
 import dev.tockwork.engine.EngineBuilder;
+import dev.tockwork.spi.Adapter;
 import dev.tockwork.spi.Platform;
 import dev.tockwork.spi.Store;
 import java.time.Duration;
@@ -15,7 +16,7 @@ public interface Tockwork extends Client, AutoCloseable {
 
     /**
      * Joins the cluster, registers the declared schedules and starts to run jobs. The node keeps two connections until
-     * it is closed. Calling it again does nothing.
+     * it is closed. Calling it again only ends a {@link #standby()}.
      *
      * @throws IllegalStateException if the pool cannot give three connections at once, or the instance is closed
      */
@@ -28,6 +29,12 @@ public interface Tockwork extends Client, AutoCloseable {
     Client within(Transaction transaction);
 
     NodeStatus status();
+
+    /** Pauses and limits, for the whole cluster. */
+    Limits limits();
+
+    /** Claims no more, and hands back what has not started, until {@link #start()}. Running handlers carry on. */
+    void standby();
 
     /**
      * Stops claiming, hands back what has not started, and waits for running handlers for up to the shutdown grace.
@@ -68,6 +75,9 @@ public interface Tockwork extends Client, AutoCloseable {
         /** The name in logs and history. It need not be unique. By default, the host's name and the process id. */
         Builder<C> nodeName(String name);
 
+        /** Lets this node run the jobs that have one of these as their {@link Job#tag(String)}, as well as those with none. */
+        Builder<C> tags(String... tags);
+
         /** How many handlers may run at once on this node. The default is 32. */
         Builder<C> concurrency(int handlers);
 
@@ -97,6 +107,9 @@ public interface Tockwork extends Client, AutoCloseable {
         Builder<C> interceptor(Interceptor interceptor);
 
         Builder<C> listener(Listener listener);
+
+        /** Runs the jobs of another scheduler's API, as tockwork-quartz does. An instance can have one. */
+        Builder<C> adapter(Adapter<?> adapter);
 
         /** Replaces the node's clock and threads, as virtual time does. */
         Builder<C> platform(Supplier<Platform> platform);

@@ -114,6 +114,9 @@ class KeyTest {
                         FUTURE.plusSeconds(1),
                         "\"later\"",
                         null,
+                        null,
+                        null,
+                        null,
                         0,
                         null,
                         null));

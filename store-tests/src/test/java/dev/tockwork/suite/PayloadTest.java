@@ -62,8 +62,8 @@ class PayloadTest {
         long id = cluster.enqueue(
                 GREET.with(new Customer("Ada")).key("k").at(FUTURE).priority(-7).exclusion("x"));
 
-        JobInfo expected =
-                new JobInfo(id, "greet", "k", State.READY, -7, FUTURE, "{\"name\":\"Ada\"}", "x", 0, null, null);
+        JobInfo expected = new JobInfo(
+                id, "greet", "k", State.READY, -7, FUTURE, "{\"name\":\"Ada\"}", "x", 0, null, null, null, null, null);
         assertThat(cluster.client().find(id)).contains(expected);
         assertThat(cluster.client().find(GREET, "k")).contains(expected);
         assertThat(cluster.client().find(id + 1)).isEmpty();

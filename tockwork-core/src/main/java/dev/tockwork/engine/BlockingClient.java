@@ -9,11 +9,14 @@ import dev.tockwork.Enqueued;
 import dev.tockwork.Job;
 import dev.tockwork.JobInfo;
 import dev.tockwork.JobType;
+import dev.tockwork.Results;
 import dev.tockwork.RunInfo;
 import dev.tockwork.Schedules;
 import dev.tockwork.Statistics;
+import dev.tockwork.Workflow;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Waits for an {@link AsyncClient}. */
@@ -32,6 +35,16 @@ class BlockingClient implements Client {
     @Override
     public List<Enqueued> enqueueAll(Iterable<? extends Job<?>> jobs) {
         return await(async.enqueueAll(jobs));
+    }
+
+    @Override
+    public Map<String, Enqueued> enqueueWorkflow(Workflow workflow) {
+        return await(async.enqueueWorkflow(workflow));
+    }
+
+    @Override
+    public Results results(long id) {
+        return await(async.results(id));
     }
 
     @Override

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Refuses input past a limit, naming it. */
 public final class Checks {
     private static final int NAME_LIMIT = 200;
-    private static final Duration LONGEST = Duration.ofDays(36_500);
+    public static final Duration LONGEST = Duration.ofDays(36_500);
     private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
 
@@ -60,6 +60,10 @@ public final class Checks {
             throw new IllegalArgumentException(what + " must be " + range + ", but is " + value);
         }
         return value;
+    }
+
+    static int concurrency(String what, int handlers) {
+        return (int) between(what, handlers, 1, 1_000_000);
     }
 
     public static int page(String what, int size) {

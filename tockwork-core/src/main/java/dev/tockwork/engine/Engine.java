@@ -1,6 +1,7 @@
 package dev.tockwork.engine;
 
 import dev.tockwork.Client;
+import dev.tockwork.Limits;
 import dev.tockwork.NodeStatus;
 import dev.tockwork.Tockwork;
 import dev.tockwork.Transaction;
@@ -8,6 +9,7 @@ import dev.tockwork.engine.node.Binding;
 import dev.tockwork.engine.node.Node;
 import dev.tockwork.engine.node.Settings;
 import dev.tockwork.engine.rules.Declarations;
+import dev.tockwork.spi.Adapter;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.NodeStore;
 import dev.tockwork.spi.Platform;
@@ -44,6 +46,10 @@ final class Engine<C> extends BlockingClient implements Tockwork {
         this.hub = hub;
         this.database = database;
         this.blueprint = blueprint;
+        Adapter<?> adapter = blueprint.settings.adapter();
+        if (adapter != null) {
+            adapter.attach(new LedgerAccess(hub, adapter.type()));
+        }
     }
 
     @Override
@@ -51,7 +57,9 @@ final class Engine<C> extends BlockingClient implements Tockwork {
         if (closed) {
             throw new IllegalStateException("This Tockwork instance is closed");
         }
-        if (hub.node != null) {
+        Node running = hub.node;
+        if (running != null) {
+            Stages.await(running.standby(false));
             return;
         }
         NodeStore store = Stages.await(database.attach(hint -> hub.tellNode(List.of(hint))));
@@ -75,6 +83,19 @@ final class Engine<C> extends BlockingClient implements Tockwork {
     @Override
     public Client within(Transaction transaction) {
         return hub.client(Objects.requireNonNull(transaction, "transaction"));
+    }
+
+    @Override
+    public Limits limits() {
+        return new BlockingLimits(new LimitClient(hub.scope(null)));
+    }
+
+    @Override
+    public void standby() {
+        Node node = hub.node;
+        if (node != null) {
+            Stages.await(node.standby(true));
+        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.tockwork.Interceptor;
 import dev.tockwork.JobType;
 import dev.tockwork.Listener;
 import dev.tockwork.PayloadCodec;
+import dev.tockwork.Retry;
 import dev.tockwork.Schedule;
 import dev.tockwork.Tockwork;
 import dev.tockwork.engine.node.Binding;
@@ -14,6 +15,7 @@ import dev.tockwork.engine.node.Settings;
 import dev.tockwork.engine.node.SystemPlatform;
 import dev.tockwork.engine.rules.Declarations;
 import dev.tockwork.engine.rules.Draft;
+import dev.tockwork.spi.Adapter;
 import dev.tockwork.spi.Platform;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Store;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the settings, and checks them all before it touches the database. */
@@ -39,6 +42,8 @@ public final class EngineBuilder<C> implements Tockwork.Builder<C> {
     private final List<Listener> listeners = new ArrayList<>();
     private Supplier<Platform> platform = SystemPlatform::new;
     private @Nullable String nodeName;
+    private @Nullable Adapter<?> adapter;
+    private List<String> tags = List.of();
     private int concurrency = 32;
     private int transactionalConcurrency = 4;
     private @Nullable Duration pollInterval;
@@ -94,6 +99,12 @@ public final class EngineBuilder<C> implements Tockwork.Builder<C> {
     @Override
     public Tockwork.Builder<C> nodeName(String name) {
         nodeName = name;
+        return this;
+    }
+
+    @Override
+    public Tockwork.Builder<C> tags(String... tags) {
+        this.tags = List.of(tags);
         return this;
     }
 
@@ -165,6 +176,17 @@ public final class EngineBuilder<C> implements Tockwork.Builder<C> {
     }
 
     @Override
+    public Tockwork.Builder<C> adapter(Adapter<?> adapter) {
+        if (this.adapter != null) {
+            throw new IllegalArgumentException("An instance can have only one adapter");
+        }
+        this.adapter = adapter;
+        bindings.add(new Binding.Adapted<>(
+                JobType.of(adapter.type()).retry(Retry.none()).timeout(Checks.LONGEST), adapter));
+        return this;
+    }
+
+    @Override
     public Tockwork.Builder<C> platform(Supplier<Platform> platform) {
         this.platform = platform;
         return this;
@@ -194,8 +216,10 @@ public final class EngineBuilder<C> implements Tockwork.Builder<C> {
     private Settings settings() {
         return new Settings(
                 Checks.name("nodeName", Objects.requireNonNullElseGet(nodeName, EngineBuilder::defaultName)),
-                (int) Checks.between("concurrency", concurrency, 1, 1_000_000),
-                (int) Checks.between("transactionalConcurrency", transactionalConcurrency, 1, 1_000_000),
+                tags.stream().map(tag -> Checks.name("tag", tag)).collect(Collectors.toUnmodifiableSet()),
+                adapter,
+                Checks.concurrency("concurrency", concurrency),
+                Checks.concurrency("transactionalConcurrency", transactionalConcurrency),
                 pollInterval == null ? null : Checks.positive("pollInterval", pollInterval),
                 Checks.atLeast("shutdownGrace", shutdownGrace, Duration.ZERO),
                 Checks.positive("keepHistory's maxAge", historyAge),

@@ -1,11 +1,12 @@
 package dev.tockwork.engine;
 
-import dev.tockwork.AsyncClient;
 import dev.tockwork.Client;
 import dev.tockwork.Transaction;
+import dev.tockwork.Workflow;
 import dev.tockwork.engine.node.Node;
 import dev.tockwork.engine.node.Observers;
 import dev.tockwork.engine.node.Services;
+import dev.tockwork.engine.rules.Graph;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.Hint;
 import java.lang.reflect.Type;
@@ -25,8 +26,12 @@ final class Hub implements Services {
         this.payloads = payloads;
     }
 
-    AsyncClient asyncClient(@Nullable Transaction transaction) {
-        return new JobClient(new Scope(database, transaction, this), payloads, observers);
+    JobClient asyncClient(@Nullable Transaction transaction) {
+        return new JobClient(scope(transaction), payloads, observers);
+    }
+
+    Scope scope(@Nullable Transaction transaction) {
+        return new Scope(database, transaction, this);
     }
 
     void tellNode(Collection<Hint> hints) {
@@ -57,5 +62,15 @@ final class Hub implements Services {
     @Override
     public String encodeState(Object state) {
         return payloads.encodeState(state);
+    }
+
+    @Override
+    public String encodeResult(Object result) {
+        return payloads.encodeResult(result);
+    }
+
+    @Override
+    public Graph graph(Workflow workflow) {
+        return asyncClient(null).graph(workflow);
     }
 }

@@ -1,5 +1,8 @@
 package dev.tockwork.engine;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,12 +15,15 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.tockwork.PayloadCodec;
 import java.io.IOException;
 import java.lang.reflect.Type;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The default codec. It keeps offsets and zones, and fails to read rather than invent or round a number. */
 final class JacksonCodec implements PayloadCodec {
+    private static final JsonFactory SYNTAX = new JsonFactory();
+
     private final ObjectMapper mapper = JsonMapper.builder()
             .addModule(new JavaTimeModule())
             .addModule(new Jdk8Module())
@@ -50,5 +56,16 @@ final class JacksonCodec implements PayloadCodec {
     public @Nullable Object read(String json, Type type) throws IOException {
         return readers.computeIfAbsent(type, same -> mapper.readerFor(mapper.constructType(same)))
                 .readValue(json);
+    }
+
+    /** The text in UTF-8, if it is one JSON value. */
+    static byte[] checked(String json) throws IOException {
+        byte[] bytes = json.getBytes(StandardCharsets.UTF_8);
+        try (JsonParser parser = SYNTAX.createParser(json)) {
+            if (parser.nextToken() == null || parser.skipChildren().nextToken() != null) {
+                throw new JsonParseException(parser, "It is not exactly one value");
+            }
+        }
+        return bytes;
     }
 }

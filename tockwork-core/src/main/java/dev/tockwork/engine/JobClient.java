@@ -7,12 +7,17 @@ import dev.tockwork.Enqueued;
 import dev.tockwork.Job;
 import dev.tockwork.JobInfo;
 import dev.tockwork.JobType;
+import dev.tockwork.Results;
 import dev.tockwork.RunInfo;
 import dev.tockwork.Statistics;
+import dev.tockwork.Workflow;
 import dev.tockwork.engine.node.Observers;
 import dev.tockwork.engine.rules.Enqueues;
+import dev.tockwork.engine.rules.Graph;
 import dev.tockwork.engine.rules.JobEdits;
+import dev.tockwork.engine.rules.ProgressReports;
 import dev.tockwork.engine.rules.StatisticsReading;
+import dev.tockwork.engine.rules.Workflows;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.Lock;
@@ -22,6 +27,7 @@ import dev.tockwork.spi.Tables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -52,13 +58,29 @@ final class JobClient implements AsyncClient {
             // All are encoded first, so that one refusal stores none, even in a caller's transaction.
             List<Enqueues.Request> requests = new ArrayList<>();
             jobs.forEach(job -> requests.add(request(job)));
-            return scope.edit(edit -> Enqueues.enqueue(edit, requests));
+            return scope.edit(edit -> Workflows.enqueue(edit, requests));
         });
     }
 
-    private Enqueues.Request request(Job<?> given) {
-        Job<?> job = observers.enqueuing(given);
-        return new Enqueues.Request(payloads.row(job), job.replaces());
+    @Override
+    public CompletionStage<Map<String, Enqueued>> enqueueWorkflow(Workflow workflow) {
+        return Stages.attempt(() -> {
+            Graph graph = graph(workflow);
+            return scope.edit(edit -> Workflows.enqueue(edit, graph)).thenApply(graph::byName);
+        });
+    }
+
+    Graph graph(Workflow workflow) {
+        return Graph.of(workflow, this::request);
+    }
+
+    private Enqueues.Request request(Job<?> job) {
+        return payloads.request(observers.enqueuing(job));
+    }
+
+    @Override
+    public CompletionStage<Results> results(long id) {
+        return scope.read(tables -> tables.edges().met(id)).thenApply(edges -> new ParentResults(edges, payloads));
     }
 
     @Override
@@ -149,6 +171,9 @@ final class JobClient implements AsyncClient {
                 job.exclusion,
                 job.failures,
                 job.error,
-                job.schedule);
+                job.schedule,
+                job.tag.isEmpty() ? null : job.tag,
+                Micros.nullableInstant(job.expiresAt),
+                ProgressReports.read(job));
     }
 }

@@ -2,8 +2,10 @@ package dev.tockwork.engine;
 
 import dev.tockwork.Job;
 import dev.tockwork.PayloadCodec;
+import dev.tockwork.RawJson;
 import dev.tockwork.Schedule;
 import dev.tockwork.engine.rules.Draft;
+import dev.tockwork.engine.rules.Enqueues;
 import dev.tockwork.engine.rules.JobContext;
 import dev.tockwork.spi.Micros;
 import dev.tockwork.spi.NewJob;
@@ -21,6 +23,8 @@ final class Payloads {
     static final int MAX_LIMIT = 64 << 20;
     private static final int STATE_LIMIT = 64 << 10;
 
+    private static final int RESULT_LIMIT = 16 << 10;
+
     private final PayloadCodec codec;
     private final int limit;
     /** Types whose JSON has been read back once. */
@@ -31,8 +35,8 @@ final class Payloads {
         this.limit = limit;
     }
 
-    NewJob row(Job<?> job) {
-        return new NewJob(
+    Enqueues.Request request(Job<?> job) {
+        NewJob row = new NewJob(
                 job.type().name(),
                 job.key().orElse(null),
                 job.priority(),
@@ -43,9 +47,15 @@ final class Payloads {
                 job.exclusion().orElse(null),
                 null,
                 null,
-                null,
-                "",
+                job.expiresAt().map(Micros::of).orElse(null),
+                job.tag().orElse(""),
                 NewJob.Standing.PLAIN);
+        return new Enqueues.Request(
+                row,
+                job.replaces(),
+                job.expiresAfter().map(Micros::of).orElse(null),
+                job.parents(),
+                job.isCancelledIfParentFails());
     }
 
     Draft draft(Schedule schedule) {
@@ -60,7 +70,7 @@ final class Payloads {
         }
         String json = encode(payload, job.type().payloadType());
         List<Type> types = List.of(job.type().payloadType(), payload.getClass());
-        if (!readable.contains(types)) {
+        if (!(payload instanceof RawJson) && !readable.contains(types)) {
             try {
                 requireSameClass(
                         payload, Objects.requireNonNull(decode(json, job.type().payloadType())));
@@ -91,10 +101,14 @@ final class Payloads {
         return encode(state, state.getClass(), "state", STATE_LIMIT, "the limit");
     }
 
+    String encodeResult(Object result) {
+        return encode(result, result.getClass(), "result", RESULT_LIMIT, "the limit");
+    }
+
     private String encode(Object value, Type type, String what, int most, String setting) {
         byte[] json;
         try {
-            json = codec.write(value, type);
+            json = value instanceof RawJson raw ? JacksonCodec.checked(raw.json()) : codec.write(value, type);
         } catch (Exception e) {
             throw new IllegalArgumentException(
                     "The " + what + ", a " + value.getClass().getName() + ", cannot be written as JSON: "
@@ -110,6 +124,9 @@ final class Payloads {
 
     @Nullable
     Object decode(String json, Type type) throws Exception {
+        if (type == RawJson.class) {
+            return new RawJson(json);
+        }
         return type == Void.class ? null : Objects.requireNonNull(codec.read(json, type), "The JSON is null");
     }
 }

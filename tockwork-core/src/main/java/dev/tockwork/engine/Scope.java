@@ -4,6 +4,7 @@ import dev.tockwork.Enqueued;
 import dev.tockwork.Transaction;
 import dev.tockwork.engine.rules.Edit;
 import dev.tockwork.engine.rules.Enqueues;
+import dev.tockwork.engine.rules.Workflows;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.Hint;
 import dev.tockwork.spi.Stages;
@@ -33,8 +34,10 @@ final class Scope {
     /** On its own, a job whose key is free takes the store's shortest way. */
     CompletableFuture<Enqueued> enqueue(Enqueues.Request request) {
         Supplier<CompletableFuture<Enqueued>> inFull =
-                () -> edit(edit -> Enqueues.enqueue(edit, List.of(request))).thenApply(results -> results.get(0));
-        if (transaction != null) {
+                () -> edit(edit -> Workflows.enqueue(edit, List.of(request))).thenApply(results -> results.get(0));
+        if (transaction != null
+                || request.lifetime() != null
+                || !request.parents().isEmpty()) {
             return inFull.get();
         }
         return database.insert(request.job()).thenCompose(inserted -> {

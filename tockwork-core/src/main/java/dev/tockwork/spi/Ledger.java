@@ -30,7 +30,7 @@ public interface Ledger {
     /**
      * A job to add.
      *
-     * @param key names it for people. It has up to 200 characters, as has the exclusion; if another job has it, a suffix is added.
+     * @param key names it for people. It is cut to fit, and gets a suffix that makes it unique.
      * @param payload JSON
      */
     record Pending(

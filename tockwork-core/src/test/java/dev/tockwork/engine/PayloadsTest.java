@@ -38,7 +38,8 @@ class PayloadsTest {
     void aSubclassThatWouldLoseItsFieldsIsRefused() {
         JobType<Letter> type = JobType.of("post", Letter.class);
 
-        assertThat(payloads.row(type.with(new Letter())).payload()).isEqualTo("{\"to\":\"a\"}");
-        assertThatThrownBy(() -> payloads.row(type.with(new Parcel()))).hasMessageContaining("Parcel comes back as");
+        assertThat(payloads.request(type.with(new Letter())).job().payload()).isEqualTo("{\"to\":\"a\"}");
+        assertThatThrownBy(() -> payloads.request(type.with(new Parcel())))
+                .hasMessageContaining("Parcel comes back as");
     }
 }

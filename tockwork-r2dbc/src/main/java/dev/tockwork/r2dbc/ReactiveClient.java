@@ -7,10 +7,13 @@ import dev.tockwork.Enqueued;
 import dev.tockwork.Job;
 import dev.tockwork.JobInfo;
 import dev.tockwork.JobType;
+import dev.tockwork.Results;
 import dev.tockwork.RunInfo;
 import dev.tockwork.Statistics;
+import dev.tockwork.Workflow;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import reactor.core.publisher.Mono;
 
@@ -44,6 +47,14 @@ public final class ReactiveClient {
 
     public Mono<List<Enqueued>> enqueueAll(Iterable<? extends Job<?>> jobs) {
         return calls.mono(client -> client.enqueueAll(jobs));
+    }
+
+    public Mono<Map<String, Enqueued>> enqueueWorkflow(Workflow workflow) {
+        return calls.mono(client -> client.enqueueWorkflow(workflow));
+    }
+
+    public Mono<Results> results(long id) {
+        return calls.mono(client -> client.results(id));
     }
 
     public Mono<Change> cancel(long id) {

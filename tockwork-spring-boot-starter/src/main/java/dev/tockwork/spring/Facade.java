@@ -1,6 +1,7 @@
 package dev.tockwork.spring;
 
 import dev.tockwork.Client;
+import dev.tockwork.Limits;
 import dev.tockwork.Run;
 import dev.tockwork.Schedules;
 import dev.tockwork.Tockwork;
@@ -49,13 +50,17 @@ record Facade(Class<?> type, Targets targets) implements InvocationHandler {
     }
 
     @Override
-    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Exception {
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
         if (method.getDeclaringClass() == Object.class) {
             return switch (method.getName()) {
                 case "equals" -> arguments != null && proxy == arguments[0];
                 case "hashCode" -> System.identityHashCode(proxy);
                 default -> type.getSimpleName() + " that joins Spring's transactions";
             };
+        }
+        if (type == Run.class && method.isDefault()) {
+            // So that it uses this run's client.
+            return InvocationHandler.invokeDefault(proxy, method, arguments);
         }
         Class<?> returned = method.getReturnType();
         if (returned == Client.class) {
@@ -78,6 +83,7 @@ record Facade(Class<?> type, Targets targets) implements InvocationHandler {
         Class<?> owner = method.getDeclaringClass();
         return owner == Client.class
                 || owner == Schedules.class
+                || owner == Limits.class
                 || (owner == Tockwork.class && method.getReturnType() == void.class);
     }
 

@@ -22,6 +22,7 @@ import org.springframework.util.unit.DataSize;
  * @param transactionManager Name of the transaction manager bean for transactional handlers. By default the only or
  *     primary one.
  * @param nodeName Name of this node in logs and history. By default the host's name and the process id.
+ * @param tags Tags of the jobs that this node runs, besides those that have none.
  * @param concurrency How many handlers may run at once on this node. By default 32.
  * @param transactionalConcurrency How many of them may be transactional, each holding a connection. By default 4.
  * @param idleTransactionTimeout How long a transactional handler may leave its transaction idle. By default 2 minutes.
@@ -38,6 +39,7 @@ public record TockworkProperties(
         @Nullable String database,
         @Nullable String transactionManager,
         @Nullable String nodeName,
+        @DefaultValue Set<String> tags,
         @Nullable Integer concurrency,
         @Nullable Integer transactionalConcurrency,
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration idleTransactionTimeout,
@@ -118,6 +120,7 @@ public record TockworkProperties(
 
     void applyTo(Tockwork.Builder<?> builder) {
         Optional.ofNullable(nodeName).ifPresent(builder::nodeName);
+        builder.tags(tags.toArray(String[]::new));
         Optional.ofNullable(concurrency).ifPresent(builder::concurrency);
         Optional.ofNullable(transactionalConcurrency).ifPresent(builder::transactionalConcurrency);
         Optional.ofNullable(pollInterval).ifPresent(builder::pollInterval);

@@ -2,12 +2,15 @@ package dev.tockwork.engine.node;
 
 import dev.tockwork.engine.rules.Ending;
 import dev.tockwork.engine.rules.FiringNote;
+import dev.tockwork.engine.rules.Graph;
+import dev.tockwork.engine.rules.Meter;
 import dev.tockwork.engine.rules.Suspicion;
 import dev.tockwork.spi.Claim;
 import dev.tockwork.spi.Platform;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,6 +18,9 @@ import org.slf4j.LoggerFactory;
 /** One claim of one job, from the claim to its ending. The loop and a worker race to move it on, under its monitor. */
 final class Attempt extends Held {
     private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
+
+    /** An hour: no job is held that long without starting. */
+    private static final long FAR = 3_600_000_000L;
 
     /** Why a handler is told to stop. */
     enum Stop {
@@ -45,6 +51,9 @@ final class Attempt extends Held {
     final int failures;
     final @Nullable String context;
     final boolean exclusive;
+
+    /** Whether nobody will run it again if its node is lost. */
+    final boolean once;
     /** See {@link Suspicion#crowd()}. */
     final int crowd;
 
@@ -60,10 +69,23 @@ final class Attempt extends Held {
     long turn;
     /** Whether it counts against the limit on transactional handlers. */
     boolean passedGate;
+    /** Whether it has left the {@link Admitter}'s line. */
+    boolean pastLine;
+
+    /** Whether its adapter may have prepared it without our knowing. Then it cannot be handed back yet. */
+    boolean withAdapter;
+
+    boolean recalled;
+
+    volatile @Nullable Object prepared;
+
     /** Whether the handler's own transaction has already written its ending. */
     volatile boolean committed;
 
     volatile @Nullable String savedState;
+
+    private List<Graph> extensions = List.of();
+    private @Nullable Long startByNanos;
 
     private String payload;
     private Phase phase = Phase.PENDING;
@@ -90,20 +112,54 @@ final class Attempt extends Held {
         crowd = Suspicion.read(job.suspicion()).crowd();
         expiresAt = job.expiresAt();
         note = job.firing() == null ? null : FiringNote.read(job.firing());
+        once = kind.type.isAtMostOnce() || (kind.adapter != null && !kind.adapter.repeatable(payload));
+        if (expiresAt != null && expiresAt - batch.clock.time() < FAR) {
+            startByNanos = batch.clock.arrivalNanos() + Math.max(-FAR, expiresAt - batch.clock.time()) * 1000;
+        }
     }
 
     boolean needsAdmission() {
-        return exclusive || crowd > 0 || (note != null && note.role() != FiringNote.Role.SERIAL);
+        return exclusive
+                || crowd > 0
+                || kind.adapter != null
+                || Meter.counts(kind.limit)
+                || (note != null && note.role() != FiringNote.Role.SERIAL);
     }
 
     /** Whether finishing it touches nothing else, as far as its claim showed. */
-    boolean standsAlone() {
-        return !exclusive && note == null;
+    boolean standsAlone(Ending done) {
+        return !exclusive
+                && note == null
+                && kind.adapter == null
+                && done.detail() == null
+                && done.extensions().isEmpty();
     }
 
-    /** Starts it and returns its payload, or returns null if it has been withdrawn. */
+    @Override
+    public @Nullable Object prepared() {
+        return prepared;
+    }
+
+    synchronized void extend(Graph steps) {
+        extensions = Stream.concat(extensions.stream(), Stream.of(steps)).toList();
+    }
+
+    synchronized List<Graph> extensions() {
+        return extensions;
+    }
+
+    synchronized void startBy(long nanos) {
+        startByNanos = startByNanos != null && startByNanos - nanos < 0 ? startByNanos : nanos;
+    }
+
+    /** Whether it has expired, or missed the place that it was given under a rate. */
+    synchronized boolean tooLate(long nanos) {
+        return startByNanos != null && nanos - startByNanos > 0;
+    }
+
+    /** Starts it and returns its payload, or returns null if it has been withdrawn or is too late. */
     synchronized @Nullable String start(long nanos) {
-        if (phase != Phase.PENDING) {
+        if (phase != Phase.PENDING || tooLate(nanos)) {
             return null;
         }
         phase = Phase.RUNNING;
@@ -217,7 +273,7 @@ final class Attempt extends Held {
     }
 
     synchronized long runNanos() {
-        return endedNanos - startedNanos;
+        return started ? endedNanos - startedNanos : 0;
     }
 
     synchronized Ending.Span span(long endNanos) {

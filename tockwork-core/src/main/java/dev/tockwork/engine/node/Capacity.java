@@ -9,26 +9,28 @@ final class Capacity implements Queues.Room {
     private final Context node;
     private final ConnectionGate gate;
     private final Pace pace = new Pace();
-    private final int slots;
+    private final Throttles throttles;
     private int active;
     private int activeTransactional;
     private long bytes;
     private double meanBytes;
 
-    Capacity(Context node, ConnectionGate gate) {
+    Capacity(Context node, ConnectionGate gate, Throttles throttles) {
         this.node = node;
         this.gate = gate;
-        slots = node.settings.concurrency();
+        this.throttles = throttles;
     }
 
     void claimed(Attempt attempt) {
         count(attempt, 1);
+        throttles.claimed(attempt.kind);
         meanBytes += (attempt.bytes - meanBytes) / 16;
     }
 
     void ended(Attempt attempt, long nanos) {
         count(attempt, -1);
-        if (attempt.started()) {
+        // A job that turned out to be a waiter counts as a quick one, so that a blocked key is passed in large steps.
+        if (attempt.started() || attempt.ending == null) {
             pace.ended(attempt.runNanos(), nanos);
             attempt.kind.pace.ended(attempt.runNanos(), nanos);
         }
@@ -43,6 +45,7 @@ final class Capacity implements Queues.Room {
 
     @Override
     public int total(boolean freeSlotsOnly) {
+        int slots = node.concurrency;
         int free = slots - active;
         if (freeSlotsOnly || bytes >= 2 * MAX_BYTES) {
             return Math.min(free, MAX_BATCH);
@@ -55,11 +58,14 @@ final class Capacity implements Queues.Room {
 
     @Override
     public int of(Kind kind) {
-        if (kind.hung.get() >= slots) {
-            return 0;
-        }
+        int allowed = kind.hung.get() >= node.concurrency ? 0 : throttles.room(kind);
+        return allowed <= 0 ? 0 : Math.min(allowed, fitting(kind));
+    }
+
+    private int fitting(Kind kind) {
+        int slots = node.concurrency;
         int own = kind.transactional ? gate.limit : slots;
-        int ahead = kind.type.isAtMostOnce() ? 0 : kind.pace.ahead(own, node.nanos());
+        int ahead = kind.claimsLate() ? 0 : kind.pace.ahead(own, node.nanos());
         int room = own + ahead - (kind.transactional ? activeTransactional : kind.active);
         if (room <= 0 || room < Math.min(ahead, MAX_BATCH) / 2) {
             return own == slots ? FULL : 0;

@@ -49,7 +49,7 @@ final class Claimer {
         this.kinds = kinds;
         this.room = room;
         this.host = host;
-        queues = new Queues(kinds);
+        queues = new Queues(kinds, node.settings.tags());
         alarm = new Alarm(node.platform, this::poke);
         Duration standard = Duration.ofMillis(node.database.embedded() ? 100 : 1000);
         pollNanos = Objects.requireNonNullElse(node.settings.pollInterval(), standard)
@@ -136,7 +136,7 @@ final class Claimer {
                 (reply, arrivalNanos) -> {
                     try {
                         reply.ifPresentOrElse(jobs -> take(claim, jobs, arrivalNanos), () -> {
-                            node.lease.doubt();
+                            node.lease.suspend();
                             host.needsReconciling();
                         });
                     } catch (RuntimeException | Error e) {

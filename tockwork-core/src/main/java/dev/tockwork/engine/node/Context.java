@@ -1,12 +1,15 @@
 package dev.tockwork.engine.node;
 
+import dev.tockwork.Progress;
 import dev.tockwork.engine.rules.Edit;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.NodeStore;
 import dev.tockwork.spi.Platform;
 import dev.tockwork.spi.Stages;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -23,6 +26,12 @@ final class Context {
     final Outage outage = new Outage();
     final Holdings holdings = new Holdings();
     final Lease lease = new Lease();
+    /** What handlers have reported and the node has yet to store. */
+    final Map<Attempt, Progress> progress = new ConcurrentHashMap<>();
+
+    /** How many handlers may run at once, which can be changed at run time. */
+    volatile int concurrency;
+
     /** From the latest reply. */
     ClockReading clock = new ClockReading(0, 0);
 
@@ -33,6 +42,7 @@ final class Context {
         this.store = store;
         this.platform = platform;
         this.services = services;
+        concurrency = settings.concurrency();
     }
 
     long nanos() {

@@ -101,7 +101,7 @@ final class Dispatcher {
     }
 
     private boolean shouldSummon() {
-        boolean summon = !summoned && !ready.isEmpty() && running < node.settings.concurrency();
+        boolean summon = !summoned && !ready.isEmpty() && running < node.concurrency;
         summoned |= summon;
         return summon;
     }
@@ -118,7 +118,7 @@ final class Dispatcher {
                 summoned &= !arriving;
                 running -= slotFreed ? 1 : 0;
                 long nanos = node.nanos();
-                if (running < node.settings.concurrency() && node.lease.allowsStart(nanos)) {
+                if (running < node.concurrency && node.lease.allowsStart(nanos)) {
                     while (payload == null && (attempt = ready.poll()) != null) {
                         payload = attempt.start(nanos);
                     }

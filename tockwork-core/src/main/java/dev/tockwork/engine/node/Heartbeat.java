@@ -1,6 +1,8 @@
 package dev.tockwork.engine.node;
 
+import dev.tockwork.LimitInfo;
 import dev.tockwork.StoreException;
+import dev.tockwork.engine.rules.LimitEdits;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.NodeStore;
 import dev.tockwork.spi.NodeTable;
@@ -19,13 +21,14 @@ final class Heartbeat {
 
         /** These are the jobs that the database has down as ours. No claim was in flight. */
         void reconciled(List<JobRow> owned);
+
+        void limited(LimitInfo limits);
     }
 
-    private record Registration(long epoch, List<JobRow> owned) {}
+    private record Registration(long epoch, List<JobRow> owned, LimitInfo limits) {}
 
     private final Context node;
-    private final String types;
-    private final String declarations;
+    private final NodeTable.Profile profile;
     private final Claimer claimer;
     private final Host host;
     private final Alarm alarm;
@@ -36,10 +39,9 @@ final class Heartbeat {
     private int renewFailures;
     private int reconcileFailures;
 
-    Heartbeat(Context node, String types, String declarations, Claimer claimer, Host host) {
+    Heartbeat(Context node, NodeTable.Profile profile, Claimer claimer, Host host) {
         this.node = node;
-        this.types = types;
-        this.declarations = declarations;
+        this.profile = profile;
         this.claimer = claimer;
         this.host = host;
         alarm = new Alarm(node.platform, this::renew);
@@ -52,6 +54,7 @@ final class Heartbeat {
                 .thenAcceptAsync(
                         registration -> {
                             node.lease.epoch = registration.epoch;
+                            host.limited(registration.limits);
                             node.lease.enforced = !node.database.embedded();
                             node.lease.renewed(sentNanos, node.nanos());
                             renew();
@@ -98,7 +101,7 @@ final class Heartbeat {
                         node.lease.renewed(sentNanos, node.nanos());
                         host.renewed(renewal, sentNanos);
                     } else if (!reconciling) {
-                        node.lease.doubt();
+                        node.lease.suspend();
                         needsReconciling();
                     }
                 },
@@ -126,6 +129,7 @@ final class Heartbeat {
                     reconcileFailures = 0;
                     node.outage.succeeded(RECONCILE);
                     node.lease.epoch = registration.epoch;
+                    host.limited(registration.limits);
                     host.reconciled(registration.owned);
                     node.lease.renewed(sentNanos, node.nanos());
                     claimer.surveyNow();
@@ -142,9 +146,11 @@ final class Heartbeat {
 
     private CompletableFuture<Registration> registration() {
         long known = node.lease.epoch;
-        return node.store.transact(tables -> tables.nodes()
-                .register(node.id, new NodeTable.Profile(node.settings.name(), types, "[]", declarations), known)
-                .thenCompose(
-                        epoch -> tables.nodes().jobsOf(node.id).thenApply(owned -> new Registration(epoch, owned))));
+        return node.store.transact(tables -> LimitEdits.lock(tables)
+                .thenCompose(locked -> tables.nodes().register(node.id, profile, known))
+                .thenCompose(epoch -> tables.nodes()
+                        .jobsOf(node.id)
+                        .thenCompose(owned ->
+                                LimitEdits.read(tables).thenApply(limits -> new Registration(epoch, owned, limits)))));
     }
 }

@@ -3,6 +3,7 @@ package dev.tockwork.engine.node;
 import dev.tockwork.StoreException;
 import dev.tockwork.engine.rules.Admissions;
 import dev.tockwork.engine.rules.Declarations;
+import dev.tockwork.engine.rules.Dependants;
 import dev.tockwork.engine.rules.Edit;
 import dev.tockwork.spi.Micros;
 import dev.tockwork.spi.NodeStore;
@@ -16,10 +17,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** Occasional work on connections from the pool. Any node may do it, and several may at once. */
+/** Occasional work, most of it on connections from the pool. Any node may do it, and several may at once. */
 final class Housekeeper {
     private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
     private static final long ROUND_NANOS = Context.millis(30_000);
+    private static final long LOCKED_NANOS = Context.millis(20);
     private static final int PRUNE_BATCH = 2000;
     /** Pruning rests this many times as long as it has worked. */
     private static final int PRUNE_REST = 3;
@@ -28,15 +30,19 @@ final class Housekeeper {
     private final Declarations declarations;
     private final Alarm round;
     private final Alarm sync;
+    private final Alarm dependants;
     private @Nullable Long membership;
     private boolean syncing;
     private boolean stopped;
+    private boolean catchingUp;
+    private boolean behind;
 
     Housekeeper(Context node, Declarations declarations) {
         this.node = node;
         this.declarations = declarations;
         round = new Alarm(node.platform, this::round);
         sync = new Alarm(node.platform, this::sync);
+        dependants = new Alarm(node.platform, this::catchUp);
     }
 
     /** An outage is logged by the heartbeat already. */
@@ -62,6 +68,8 @@ final class Housekeeper {
     void renewed(NodeStore.Renewal renewal) {
         if (membership != null && membership != renewal.membership()) {
             syncSoon();
+            // A node that has gone may have left notices.
+            dependantsWait(true);
         }
         membership = renewal.membership();
     }
@@ -85,8 +93,36 @@ final class Housekeeper {
         });
     }
 
+    /** Nobody tells us when a caller's transaction commits, so such a hint is followed up a moment later. */
+    void dependantsWait(boolean committed) {
+        behind = true;
+        dependants.within(committed ? 0 : Lease.RENEW_NANOS);
+    }
+
+    private void catchUp() {
+        if (stopped || catchingUp) {
+            return;
+        }
+        catchingUp = true;
+        behind = false;
+        node.then(
+                () -> node.edit(Dependants::catchUp),
+                (backlog, arrivalNanos) -> {
+                    catchingUp = false;
+                    if (behind || backlog != Dependants.Backlog.NONE) {
+                        dependants.within(backlog == Dependants.Backlog.LOCKED ? LOCKED_NANOS : 0);
+                    }
+                },
+                failure -> {
+                    catchingUp = false;
+                    LOG.atLevel(levelOf(failure)).setCause(failure).log("Cannot release waiting jobs just now");
+                    dependants.within(Lease.RENEW_NANOS);
+                });
+    }
+
     private void round() {
         syncSoon();
+        catchUp();
         chore(() -> node.database.read(tables -> tables.jobs().strandedWaiters()), ids -> {
             if (ids.isEmpty()) {
                 prune(0);

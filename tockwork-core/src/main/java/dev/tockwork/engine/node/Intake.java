@@ -1,6 +1,5 @@
 package dev.tockwork.engine.node;
 
-import dev.tockwork.engine.rules.Admissions;
 import dev.tockwork.engine.rules.Ending;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -8,16 +7,14 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes claimed jobs to the point where they can start: due, admitted, and with a connection if they need one. */
-final class Intake implements BatchWriter.Writing<Attempt, List<Admissions.Verdict>> {
+final class Intake implements Admitter.Host {
     /** How long a due job may wait for a slot before it is handed back to the other nodes. */
     private static final long PATIENCE_NANOS = Context.millis(250);
 
-    private static final long ADMISSION_PATIENCE_NANOS = Context.millis(3000);
     /** A suspect that found no room stands aside, or it would be claimed again at once, ahead of the other jobs. */
     private static final long SUSPECT_DELAY = 1_000_000;
 
@@ -25,16 +22,21 @@ final class Intake implements BatchWriter.Writing<Attempt, List<Admissions.Verdi
     private final Consumer<List<Attempt>> start;
     private final ConnectionGate gate;
     private final Consumer<Attempt> ended;
-    private final BatchWriter<Attempt> admitter;
+    private final Admitter admitter;
     private final Deque<Attempt> suspects = new ArrayDeque<>();
     private final List<Attempt> onTrial = new ArrayList<>();
 
-    Intake(Context node, Consumer<List<Attempt>> start, ConnectionGate gate, Consumer<Attempt> ended) {
+    Intake(
+            Context node,
+            Consumer<List<Attempt>> start,
+            ConnectionGate gate,
+            Throttles throttles,
+            Consumer<Attempt> ended) {
         this.node = node;
         this.start = start;
         this.gate = gate;
         this.ended = ended;
-        admitter = new BatchWriter<>(node, "prepare a start", this);
+        admitter = new Admitter(node, throttles, this);
     }
 
     void accept(List<Attempt> claimed) {
@@ -55,11 +57,11 @@ final class Intake implements BatchWriter.Writing<Attempt, List<Admissions.Verdi
         List<Attempt> ready = new ArrayList<>(attempts.size());
         for (Attempt attempt : attempts) {
             if (attempt.expiresAt != null && attempt.batch.clock.timeAt(node.nanos()) > attempt.expiresAt) {
-                withdraw(attempt, Ending.expired(node.settings.name()));
+                withdraw(attempt, Ending.expired(node.settings.name(), attempt.schedule() != null));
             } else if (attempt.crowd > 0) {
                 suspects.add(attempt);
             } else if (attempt.needsAdmission()) {
-                admit(attempt);
+                admitter.add(attempt);
             } else {
                 ready.add(attempt);
             }
@@ -68,18 +70,13 @@ final class Intake implements BatchWriter.Writing<Attempt, List<Admissions.Verdi
         trySuspects();
     }
 
-    private void admit(Attempt attempt) {
-        attempt.patienceEndsNanos = node.nanos() + ADMISSION_PATIENCE_NANOS;
-        admitter.add(attempt);
-    }
-
     private void trySuspects() {
         suspects.removeIf(attempt -> !attempt.pending());
         while (!suspects.isEmpty()
                 && onTrial.size() < suspects.element().crowd
                 && onTrial.stream().allMatch(other -> onTrial.size() < other.crowd)) {
             onTrial.add(suspects.element());
-            admit(suspects.remove());
+            admitter.add(suspects.remove());
         }
         admitter.flush();
     }
@@ -105,8 +102,22 @@ final class Intake implements BatchWriter.Writing<Attempt, List<Admissions.Verdi
         }
     }
 
-    /** Gives the job back unless it has started, and says whether it did. */
-    boolean handBack(Attempt attempt) {
+    /** Follow with {@link #flush()}. */
+    void ended(Attempt attempt) {
+        admitter.ended(attempt);
+    }
+
+    void flush() {
+        admitter.flush();
+    }
+
+    /** Gives the job back unless it has started, and says whether it did, or will once its adapter has answered. */
+    @Override
+    public boolean handBack(Attempt attempt) {
+        if (attempt.withAdapter) {
+            attempt.recalled = true;
+            return true;
+        }
         return withdraw(attempt, Ending.handedBack(attempt.crowd > 0 ? SUSPECT_DELAY : 0));
     }
 
@@ -119,32 +130,13 @@ final class Intake implements BatchWriter.Writing<Attempt, List<Admissions.Verdi
     }
 
     @Override
-    public CompletableFuture<List<Admissions.Verdict>> write(List<Attempt> batch) {
-        return node.edit(edit -> Admissions.admit(edit, node.id, batch));
+    public void admitted(List<Attempt> attempts) {
+        attempts.forEach(attempt -> attempt.patienceEndsNanos = node.nanos() + PATIENCE_NANOS);
+        ready(attempts);
     }
 
     @Override
-    public List<Attempt> written(List<Attempt> batch, List<Admissions.Verdict> verdicts) {
-        List<Attempt> admitted = new ArrayList<>();
-        List<Attempt> locked = new ArrayList<>();
-        for (int i = 0; i < batch.size(); i++) {
-            Attempt attempt = batch.get(i);
-            if (verdicts.get(i) instanceof Admissions.Verdict.Start verdict) {
-                attempt.note = verdict.note();
-                attempt.patienceEndsNanos = node.nanos() + PATIENCE_NANOS;
-                admitted.add(attempt);
-            } else if (verdicts.get(i) instanceof Admissions.Verdict.Busy) {
-                locked.add(attempt);
-            } else {
-                withdraw(attempt, null);
-            }
-        }
-        ready(admitted);
-        return locked;
-    }
-
-    @Override
-    public boolean wanted(Attempt attempt) {
-        return attempt.pending();
+    public void gone(Attempt attempt) {
+        withdraw(attempt, null);
     }
 }

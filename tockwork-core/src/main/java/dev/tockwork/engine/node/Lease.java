@@ -19,10 +19,11 @@ final class Lease {
 
     private volatile long renewedNanos;
     private volatile boolean sound;
+    private boolean broken = true;
     private long unbrokenSinceNanos;
 
     void renewed(long sentNanos, long arrivalNanos) {
-        if (!sound || sentNanos - renewedNanos > UNBROKEN_GAP_NANOS) {
+        if (broken || sentNanos - renewedNanos > UNBROKEN_GAP_NANOS) {
             // The database may have come back only just before the reply.
             unbrokenSinceNanos = arrivalNanos;
         }
@@ -30,10 +31,17 @@ final class Lease {
             renewedNanos = sentNanos;
         }
         sound = true;
+        broken = false;
     }
 
-    /** A renewal failed, or showed that jobs were taken. */
+    /** A renewal failed. */
     void doubt() {
+        suspend();
+        broken = true;
+    }
+
+    /** The epoch has changed: jobs may have been taken, or the limits changed. */
+    void suspend() {
         sound = false;
     }
 

@@ -1,5 +1,6 @@
 package dev.tockwork.engine.node;
 
+import dev.tockwork.LimitInfo;
 import dev.tockwork.NodeStatus;
 import dev.tockwork.engine.rules.Declarations;
 import dev.tockwork.engine.rules.Ending;
@@ -8,6 +9,7 @@ import dev.tockwork.spi.Database;
 import dev.tockwork.spi.Hint;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.NodeStore;
+import dev.tockwork.spi.NodeTable;
 import dev.tockwork.spi.Platform;
 import dev.tockwork.spi.Stages;
 import java.security.SecureRandom;
@@ -16,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,6 +37,8 @@ public final class Node {
     private final Context node;
     private final Map<String, Kind> kinds = new LinkedHashMap<>();
     private final ConnectionGate gate;
+    private final Throttles throttles;
+    private final ProgressWriter progressWriter;
     private final Capacity capacity;
     private final Dispatcher dispatcher;
     private final Intake intake;
@@ -48,6 +53,7 @@ public final class Node {
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
     private boolean claiming;
     private boolean held;
+    private boolean standby;
     private boolean stopping;
 
     public <C> Node(
@@ -63,13 +69,19 @@ public final class Node {
         bindings.forEach((name, binding) -> kinds.put(name, new Kind(binding)));
         Links links = new Links();
         gate = new ConnectionGate(node, links::start, links::poke);
-        capacity = new Capacity(node, gate);
+        throttles = new Throttles(node, kinds, links::poke);
+        progressWriter = new ProgressWriter(node);
+        capacity = new Capacity(node, gate, throttles);
         dispatcher = new Dispatcher(node, new Runner<>(node, database, bindings, gate), this::ended);
-        intake = new Intake(node, links::start, gate, this::ended);
+        intake = new Intake(node, links::start, gate, throttles, this::ended);
         settler = new BatchWriter<>(node, "write outcomes", new Settler(node, this::settled, links::poke));
         claimer = new Claimer(node, kinds, capacity, links);
-        heartbeat =
-                new Heartbeat(node, StatisticsReading.published(kinds.keySet()), declarations.json(), claimer, links);
+        NodeTable.Profile profile = new NodeTable.Profile(
+                settings.name(),
+                StatisticsReading.published(kinds.keySet()),
+                StatisticsReading.published(settings.tags()),
+                declarations.json());
+        heartbeat = new Heartbeat(node, profile, claimer, links);
         watchdog = new Watchdog(node, intake, dispatcher);
         reclaimer = new Reclaimer(node);
         housekeeper = new Housekeeper(node, declarations);
@@ -96,6 +108,28 @@ public final class Node {
         if (hints.stream().anyMatch(hint -> kinds.containsKey(hint.type()))) {
             node.execute(() -> claimer.hint(hints));
         }
+        for (Hint hint : hints) {
+            if (hint.type().isEmpty()) {
+                node.execute(
+                        hint.tag().equals(Hint.LIMITS.tag())
+                                ? heartbeat::needsReconciling
+                                : () -> housekeeper.dependantsWait(hint.committed()));
+            }
+        }
+    }
+
+    /** Once it completes with true, no job starts. It also completes if the node has stopped. */
+    public CompletableFuture<?> standby(boolean wanted) {
+        CompletableFuture<Void> applied = CompletableFuture.runAsync(
+                () -> {
+                    standby = wanted;
+                    if (wanted) {
+                        node.holdings.forEachAttempt(intake::handBack);
+                    }
+                    claimer.surveyNow();
+                },
+                node.platform.loop());
+        return CompletableFuture.anyOf(applied, drained);
     }
 
     /** Safe on any thread. */
@@ -161,6 +195,7 @@ public final class Node {
         long nanos = node.nanos();
         for (Attempt attempt = ended.poll(); attempt != null; attempt = ended.poll()) {
             capacity.ended(attempt, nanos);
+            intake.ended(attempt);
             if (attempt.kind.transactional) {
                 gate.ended(attempt);
             }
@@ -170,6 +205,7 @@ public final class Node {
                 settler.add(attempt);
             }
         }
+        intake.flush();
         settler.flush();
         progress();
     }
@@ -178,6 +214,7 @@ public final class Node {
         node.holdings.remove(job);
         if (job instanceof Attempt attempt) {
             intake.settled(attempt);
+            throttles.settled(attempt.kind);
         }
     }
 
@@ -203,7 +240,8 @@ public final class Node {
 
         @Override
         public long nanosUntilWork() {
-            return Math.min(claimer.nanosUntilClaim(), watchdog.nanosUntilDeadline());
+            return Math.min(
+                    Math.min(claimer.nanosUntilClaim(), watchdog.nanosUntilDeadline()), throttles.nanosUntilPermit());
         }
 
         @Override
@@ -226,6 +264,7 @@ public final class Node {
         public boolean mayClaim() {
             return claiming
                     && !held
+                    && !standby
                     && !stopping
                     && heartbeat.inStep()
                     && node.lease.allowsStart(node.nanos())
@@ -238,7 +277,7 @@ public final class Node {
                 node.holdings.add(attempt);
                 capacity.claimed(attempt);
             }
-            if (stopping) {
+            if (stopping || standby) {
                 attempts.forEach(intake::handBack);
             } else if (!attempts.isEmpty()) {
                 watchdog.watch();
@@ -271,7 +310,18 @@ public final class Node {
             }
             reclaimer.renewed(renewal);
             housekeeper.renewed(renewal);
+            progressWriter.write();
             progress();
+        }
+
+        @Override
+        public void limited(LimitInfo limits) {
+            Set<Kind> changed = throttles.apply(limits);
+            node.holdings.forEachAttempt(attempt -> {
+                if (changed.contains(attempt.kind)) {
+                    intake.handBack(attempt);
+                }
+            });
         }
 
         @Override

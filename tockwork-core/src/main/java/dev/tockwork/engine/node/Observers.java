@@ -60,7 +60,7 @@ public record Observers(List<Interceptor> interceptors, List<Listener> listeners
 
     void started(Attempt attempt, Context node) {
         if (!listeners.isEmpty()) {
-            Run run = new RunView(attempt, node.services, null);
+            Run run = new RunView(attempt, node, null);
             Duration lateness = Duration.of(attempt.span(node.nanos()).startedAt() - attempt.dueAt, ChronoUnit.MICROS);
             tell(listener -> listener.started(run, lateness));
         }

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where this node believes the unclaimed jobs are, and so what to claim next. There is a queue for each type and
+ * Where this node believes the unclaimed jobs are, and so what to claim next. There is a queue for each type, tag and
  * priority, with the position of its first job. Higher priorities go first, and the types of one priority take turns.
  */
 final class Queues {
@@ -28,10 +28,13 @@ final class Queues {
     private static final long LAST_RECHECK = 1_000_000;
 
     private final Map<String, Kind> kinds;
-    private final NavigableMap<Integer, Map<String, Position>> levels = new TreeMap<>(Comparator.reverseOrder());
+    private final Set<String> tags;
+    private final NavigableMap<Integer, Map<Route, Position>> levels = new TreeMap<>(Comparator.reverseOrder());
     private final Map<Hint, Recheck> rechecks = new HashMap<>();
     /** A priority whose queues the last claim emptied. Lower ones go next, or a trickle there would starve them. */
     private @Nullable Integer emptied;
+
+    private record Route(String type, String tag) {}
 
     private record Position(long dueAt, long id) {}
 
@@ -50,16 +53,23 @@ final class Queues {
         int of(Kind kind);
     }
 
-    Queues(Map<String, Kind> kinds) {
+    Queues(Map<String, Kind> kinds, Set<String> tags) {
         this.kinds = kinds;
+        this.tags = tags;
+    }
+
+    private boolean serves(String type, String tag) {
+        Kind kind = kinds.get(type);
+        return kind != null
+                && (tag.isEmpty() || tags.contains(tag) || (kind.adapter != null && kind.adapter.serves(tag)));
     }
 
     void note(Hint hint, long now) {
-        if (!kinds.containsKey(hint.type())) {
+        if (!serves(hint.type(), hint.tag())) {
             return;
         }
         if (hint.committed()) {
-            rewind(hint.type(), hint.priority(), hint.dueAt());
+            rewind(hint, hint.dueAt());
             return;
         }
         // Nobody tells us when a caller's transaction commits, so look again at doubling intervals.
@@ -72,19 +82,27 @@ final class Queues {
                         FIRST_RECHECK));
     }
 
-    private void rewind(String type, int priority, long dueAt) {
-        level(priority).merge(type, new Position(dueAt, 0), (old, hinted) -> old.dueAt < dueAt ? old : hinted);
+    private void rewind(Hint queue, long dueAt) {
+        level(queue.priority())
+                .merge(
+                        new Route(queue.type(), queue.tag()),
+                        new Position(dueAt, 0),
+                        (old, hinted) -> old.dueAt < dueAt ? old : hinted);
     }
 
     /** Takes the heads of a survey as the truth, but keeps the order of turns. */
     void surveyed(List<NodeStore.Head> heads) {
-        Map<Integer, Set<String>> found = new HashMap<>();
+        Map<Integer, Set<Route>> found = new HashMap<>();
         for (NodeStore.Head head : heads) {
-            level(head.priority()).put(head.type(), new Position(head.dueAt(), head.id()));
-            found.computeIfAbsent(head.priority(), unused -> new HashSet<>()).add(head.type());
+            if (serves(head.type(), head.tag())) {
+                Route route = new Route(head.type(), head.tag());
+                level(head.priority()).put(route, new Position(head.dueAt(), head.id()));
+                found.computeIfAbsent(head.priority(), unused -> new HashSet<>())
+                        .add(route);
+            }
         }
         levels.keySet().retainAll(found.keySet());
-        found.forEach((priority, types) -> level(priority).keySet().retainAll(types));
+        found.forEach((priority, routes) -> level(priority).keySet().retainAll(routes));
     }
 
     /** The next claim, all of one priority; empty if there is nothing to claim or no room. */
@@ -98,11 +116,12 @@ final class Queues {
         return plan(levels, now, room);
     }
 
-    private List<Claim.Part> plan(Map<Integer, Map<String, Position>> from, long now, Room room) {
-        for (Map.Entry<Integer, Map<String, Position>> level : from.entrySet()) {
-            List<Kind> due = new ArrayList<>();
+    private List<Claim.Part> plan(Map<Integer, Map<Route, Position>> from, long now, Room room) {
+        for (Map.Entry<Integer, Map<Route, Position>> level : from.entrySet()) {
+            // A claim takes one tag of each type, and the others have the next turns.
+            Map<Kind, Route> due = new LinkedHashMap<>();
             boolean full = false;
-            for (Map.Entry<String, Position> queue : level.getValue().entrySet()) {
+            for (Map.Entry<Route, Position> queue : level.getValue().entrySet()) {
                 Kind kind = kind(queue.getKey());
                 int fitting = claimAt(kind, queue.getValue()) <= now ? room.of(kind) : 0;
                 if (fitting == Room.NOT_YET_KNOWN) {
@@ -110,28 +129,36 @@ final class Queues {
                 }
                 full |= fitting == Room.FULL;
                 if (fitting > 0) {
-                    due.add(kind);
+                    due.putIfAbsent(kind, queue.getKey());
                 }
             }
             if (full || !due.isEmpty()) {
-                return share(level.getKey(), due, room);
+                return share(level.getKey(), List.copyOf(due.values()), room);
             }
         }
         return List.of();
     }
 
-    private List<Claim.Part> share(int priority, List<Kind> due, Room room) {
+    private List<Claim.Part> share(int priority, List<Route> due, Room room) {
         // Prefetching would never leave a slot free for a type that needs one.
-        int left = room.total(due.stream().anyMatch(kind -> kind.type.isAtMostOnce()));
+        int left = room.total(due.stream().anyMatch(route -> kind(route).claimsLate()));
         List<Claim.Part> parts = new ArrayList<>();
         for (int i = 0; i < due.size() && left > 0; i++) {
-            Kind kind = due.get(i);
+            Route route = due.get(i);
+            Kind kind = kind(route);
             int limit = Math.min(Math.max(1, room.of(kind)), (left - 1) / (due.size() - i) + 1);
             left -= limit;
-            Position from = Objects.requireNonNull(level(priority).get(kind.type.name()));
-            boolean once = kind.type.isAtMostOnce();
+            Position from = Objects.requireNonNull(level(priority).get(route));
             parts.add(new Claim.Part(
-                    kind.type.name(), "", priority, from.dueAt, from.id, limit, once ? 0 : AHEAD, kind.lease, once));
+                    route.type,
+                    route.tag,
+                    priority,
+                    from.dueAt,
+                    from.id,
+                    limit,
+                    kind.claimsLate() ? 0 : AHEAD,
+                    kind.lease,
+                    kind.type.isAtMostOnce()));
         }
         return parts;
     }
@@ -149,18 +176,19 @@ final class Queues {
         emptied = claim.parts().get(0).priority();
         for (int i = 0; i < counts.length; i++) {
             Claim.Part part = claim.parts().get(i);
-            Map<String, Position> level = level(part.priority());
+            Route route = new Route(part.type(), part.tag());
+            Map<Route, Position> level = level(part.priority());
             Long later = reply.later().get(i);
             if (reply.cutShort() || counts[i] == part.limit()) {
                 emptied = null;
                 if (counts[i] > 0) {
-                    level.remove(part.type());
-                    level.put(part.type(), new Position(last[i].dueAt(), last[i].id() + 1));
+                    level.remove(route);
+                    level.put(route, new Position(last[i].dueAt(), last[i].id() + 1));
                 }
             } else {
-                level.remove(part.type());
+                level.remove(route);
                 if (later != null) {
-                    level.put(part.type(), new Position(later, 0));
+                    level.put(route, new Position(later, 0));
                 }
             }
         }
@@ -169,8 +197,8 @@ final class Queues {
     /** The first time after {@code now} at which there is something new to claim. */
     long nextAfter(long now) {
         long next = Long.MAX_VALUE;
-        for (Map<String, Position> level : levels.values()) {
-            for (Map.Entry<String, Position> queue : level.entrySet()) {
+        for (Map<Route, Position> level : levels.values()) {
+            for (Map.Entry<Route, Position> queue : level.entrySet()) {
                 long at = claimAt(kind(queue.getKey()), queue.getValue());
                 next = at > now ? Math.min(next, at) : next;
             }
@@ -186,21 +214,21 @@ final class Queues {
             if (recheck.at > now) {
                 return recheck;
             }
-            rewind(queue.type(), queue.priority(), recheck.dueAt);
+            rewind(queue, recheck.dueAt);
             return new Recheck(recheck.dueAt, now + recheck.delay, recheck.delay * 2);
         });
         rechecks.values().removeIf(recheck -> recheck.delay > LAST_RECHECK);
     }
 
     private static long claimAt(Kind kind, Position position) {
-        return kind.type.isAtMostOnce() ? position.dueAt : position.dueAt - AHEAD / 2;
+        return kind.claimsLate() ? position.dueAt : position.dueAt - AHEAD / 2;
     }
 
-    private Map<String, Position> level(int priority) {
+    private Map<Route, Position> level(int priority) {
         return levels.computeIfAbsent(priority, unused -> new LinkedHashMap<>());
     }
 
-    private Kind kind(String type) {
-        return Objects.requireNonNull(kinds.get(type));
+    private Kind kind(Route route) {
+        return Objects.requireNonNull(kinds.get(route.type));
     }
 }

@@ -2,8 +2,10 @@ package dev.tockwork.engine.node;
 
 import dev.tockwork.Client;
 import dev.tockwork.Firing;
+import dev.tockwork.Progress;
 import dev.tockwork.Run;
 import dev.tockwork.Transaction;
+import dev.tockwork.Workflow;
 import dev.tockwork.engine.rules.FiringNote;
 import dev.tockwork.engine.rules.JobContext;
 import dev.tockwork.spi.Micros;
@@ -16,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** An attempt as its handler sees it. */
 final class RunView implements Run {
     private final Attempt attempt;
+    private final Context node;
     private final Services services;
     private final @Nullable Transaction transaction;
 
-    RunView(Attempt attempt, Services services, @Nullable Transaction transaction) {
+    RunView(Attempt attempt, Context node, @Nullable Transaction transaction) {
         this.attempt = attempt;
-        this.services = services;
+        this.node = node;
+        services = node.services;
         this.transaction = transaction;
     }
 
@@ -73,6 +77,16 @@ final class RunView implements Run {
     @Override
     public void onCancel(Runnable action) {
         attempt.onStop(action);
+    }
+
+    @Override
+    public void progress(double fraction, String message) {
+        node.progress.put(attempt, new Progress(fraction, message));
+    }
+
+    @Override
+    public void extend(Workflow steps) {
+        attempt.extend(services.graph(steps).asExtension());
     }
 
     @Override

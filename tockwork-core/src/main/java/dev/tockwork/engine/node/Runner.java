@@ -5,6 +5,7 @@ import dev.tockwork.Outcome;
 import dev.tockwork.Run;
 import dev.tockwork.engine.rules.Ending;
 import dev.tockwork.engine.rules.ErrorText;
+import dev.tockwork.spi.Adapter;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.HandlerTransaction;
 import dev.tockwork.spi.Hint;
@@ -69,8 +70,11 @@ final class Runner<C> {
             return awayFromItsThread(inTransaction(
                     attempt, (run, connection) -> transactional.handler().handle(payload, run, connection)));
         }
+        Run run = new RunView(attempt, node, null);
+        if (binding instanceof Binding.Adapted<T, C> adapted) {
+            return call(attempt, run, () -> ((Adapter<Object>) adapted.adapter()).run(attempt.prepared, run));
+        }
         Handler.Async<T> handler = ((Binding.Plain<T, C>) binding).handler();
-        Run run = new RunView(attempt, node.services, null);
         return call(attempt, run, () -> handler.handle(payload, run));
     }
 
@@ -124,7 +128,7 @@ final class Runner<C> {
             }
             // An interrupt does not reach a handler that waits for the database, and its locks must go at once.
             attempt.onStop(transaction::abort);
-            Run run = new RunView(attempt, node.services, transaction.transaction());
+            Run run = new RunView(attempt, node, transaction.transaction());
             CompletableFuture<Ending> handled = call(attempt, run, () -> body.run(run, transaction.connection()));
             return onWorker(
                     handled,
@@ -169,7 +173,7 @@ final class Runner<C> {
     }
 
     private Ending ending(Attempt attempt, Outcome outcome) {
-        return Verdicts.returned(attempt, outcome, node.settings.name(), span(attempt));
+        return Verdicts.returned(attempt, outcome, node, span(attempt));
     }
 
     private Ending.Span span(Attempt attempt) {

@@ -2,6 +2,8 @@ package dev.tockwork.engine.node;
 
 import dev.tockwork.Client;
 import dev.tockwork.Transaction;
+import dev.tockwork.Workflow;
+import dev.tockwork.engine.rules.Graph;
 import dev.tockwork.spi.Hint;
 import java.lang.reflect.Type;
 import java.util.Collection;
@@ -20,4 +22,9 @@ public interface Services {
     Object decode(String json, Type type) throws Exception;
 
     String encodeState(Object state);
+
+    String encodeResult(Object result);
+
+    /** Encodes and checks a workflow. */
+    Graph graph(Workflow workflow);
 }

@@ -36,9 +36,9 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
 
     /** Finishes a job as the last steps of its handler's transaction. The value is false if it is no longer ours. */
     static CompletableFuture<Edit.Result<Boolean>> finishOwn(Context node, Tables tables, Attempt job, Ending done) {
-        List<JobTable.Completion> shortcut = job.standsAlone() ? List.of(completion(job, done)) : List.of();
+        List<JobTable.Completion> shortcut = job.standsAlone(done) ? List.of(completion(job, done)) : List.of();
         return complete(node, tables, shortcut)
-                .thenCompose(left -> job.standsAlone() && left.isEmpty()
+                .thenCompose(left -> job.standsAlone(done) && left.isEmpty()
                         ? Stages.of(new Edit.Result<>(true, List.of()))
                         : Edit.work(edit -> Endings.settle(
                                                 edit,
@@ -46,7 +46,8 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
                                                 List.of(job),
                                                 same -> done,
                                                 Lock.WAIT,
-                                                node.settings.recordSuccesses())
+                                                node.settings.recordSuccesses(),
+                                                null)
                                         .thenApply(verdicts -> verdicts.get(0) == Endings.Verdict.WRITTEN))
                                 .run(tables));
     }
@@ -77,15 +78,21 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
         return !node.database.embedded()
                 && job.ending().kind() == Ending.Kind.DONE
                 && job instanceof Attempt attempt
-                && attempt.standsAlone();
+                && attempt.standsAlone(job.ending());
     }
 
     private CompletableFuture<Map<Held, Endings.Verdict>> throughRules(List<Held> jobs) {
         if (jobs.isEmpty()) {
             return Stages.of(Map.of());
         }
-        return node.edit(edit ->
-                        Endings.settle(edit, node.id, jobs, Held::ending, Lock.SKIP, node.settings.recordSuccesses()))
+        return node.edit(edit -> Endings.settle(
+                        edit,
+                        node.id,
+                        jobs,
+                        Held::ending,
+                        Lock.SKIP,
+                        node.settings.recordSuccesses(),
+                        node.settings.adapter()))
                 .thenApply(verdicts ->
                         IntStream.range(0, jobs.size()).boxed().collect(Collectors.toMap(jobs::get, verdicts::get)));
     }

@@ -1,6 +1,7 @@
 package dev.tockwork.engine.node;
 
 import dev.tockwork.Outcome;
+import dev.tockwork.engine.Checks;
 import dev.tockwork.engine.rules.Ending;
 import dev.tockwork.engine.rules.ErrorText;
 import dev.tockwork.spi.Micros;
@@ -11,14 +12,16 @@ import org.slf4j.LoggerFactory;
 /** Turns what a handler did into the ending of its attempt. */
 final class Verdicts {
     private static final Logger LOG = LoggerFactory.getLogger(Verdicts.class);
-    private static final Duration LONGEST_SNOOZE = Duration.ofDays(36_500);
 
     private Verdicts() {}
 
-    static Ending returned(Attempt attempt, Outcome outcome, String node, Ending.Span span) {
+    static Ending returned(Attempt attempt, Outcome outcome, Context context, Ending.Span span) {
+        String node = context.settings.name();
         if (outcome instanceof Outcome.Snooze snooze) {
-            Duration delay = snooze.delay().compareTo(LONGEST_SNOOZE) > 0 ? LONGEST_SNOOZE : snooze.delay();
-            return new Ending(Ending.Kind.SNOOZED, node, span, delay.isNegative() ? 0 : Micros.of(delay), null, null);
+            return new Ending(Ending.Kind.SNOOZED, node, span, bounded(snooze.delay()), null);
+        }
+        if (outcome instanceof Outcome.Fail fail) {
+            return failed(attempt, ErrorText.clean(fail.reason()), bounded(fail.leastDelay()), context, span);
         }
         if (outcome instanceof Outcome.GiveUp giveUp) {
             String reason = ErrorText.clean(giveUp.reason());
@@ -26,18 +29,33 @@ final class Verdicts {
                 return interrupted(attempt, attempt.stopReason(), node, span);
             }
             LOG.error("Gave up on {}: {}", attempt, reason.lines().findFirst().orElse(""));
-            return new Ending(Ending.Kind.FAILED, node, span, null, reason, null);
+            return new Ending(Ending.Kind.FAILED, node, span, null, reason);
         }
-        return new Ending(Ending.Kind.DONE, node, span, null, null, attempt.savedState);
+        Object result = ((Outcome.Done) outcome).result();
+        try {
+            String json = result == null ? null : context.services.encodeResult(result);
+            return new Ending(Ending.Kind.DONE, node, span, null, json, attempt.savedState, attempt.extensions());
+        } catch (IllegalArgumentException e) {
+            // Doing the work again would give the same result.
+            return returned(attempt, Outcome.giveUp(String.valueOf(e.getMessage())), context, span);
+        }
+    }
+
+    private static long bounded(Duration delay) {
+        return delay.isNegative() ? 0 : Micros.of(delay.compareTo(Checks.LONGEST) > 0 ? Checks.LONGEST : delay);
     }
 
     static Ending threw(Attempt attempt, Throwable failure, Context context, Ending.Span span) {
+        return failed(attempt, ErrorText.of(failure), 0, context, span);
+    }
+
+    private static Ending failed(Attempt attempt, String cause, long leastDelay, Context context, Ending.Span span) {
         String node = context.settings.name();
         Attempt.Stop stop = attempt.stopReason();
         if (stop != null && stop != Attempt.Stop.TIMEOUT) {
             return interrupted(attempt, stop, node, span);
         }
-        String error = ErrorText.of(failure);
+        String error = cause;
         if (stop != null) {
             error = ErrorText.clean("Timed out after " + attempt.kind.type.timeout() + ": " + error);
         }
@@ -51,12 +69,17 @@ final class Verdicts {
                     attempt,
                     error.lines().findFirst().orElse(""));
         }
-        return new Ending(Ending.Kind.FAILED, node, span, delay, error, null);
+        return new Ending(
+                Ending.Kind.FAILED,
+                node,
+                span,
+                delay == null ? null : Long.valueOf(Math.max(delay, leastDelay)),
+                error);
     }
 
     /** The engine stopped it, so it is not the job's failure. */
     static Ending interrupted(Attempt attempt, Attempt.Stop stop, String node, Ending.Span span) {
         Long delay = attempt.kind.type.isAtMostOnce() ? null : 0L;
-        return new Ending(Ending.Kind.INTERRUPTED, node, span, delay, stop.text, null);
+        return new Ending(Ending.Kind.INTERRUPTED, node, span, delay, stop.text);
     }
 }

@@ -33,13 +33,14 @@ final class Watchdog {
         }
         long nanos = node.nanos();
         // On a busy machine a job may be waiting only for its thread, and handing it back would not help.
-        AtomicInteger freeSlots = new AtomicInteger(
-                node.lease.allowsStart(nanos) ? node.settings.concurrency() - dispatcher.running() : 0);
+        AtomicInteger freeSlots =
+                new AtomicInteger(node.lease.allowsStart(nanos) ? node.concurrency - dispatcher.running() : 0);
         node.holdings.forEachAttempt(attempt -> {
             long runningFor = attempt.runningFor(nanos);
             if (runningFor < 0) {
                 boolean overdue = attempt.pending() && nanos - attempt.patienceEndsNanos > 0;
-                if (overdue && !(attempt.offered && freeSlots.getAndDecrement() > 0)) {
+                if ((attempt.offered && attempt.tooLate(nanos))
+                        || (overdue && !(attempt.offered && freeSlots.getAndDecrement() > 0))) {
                     intake.handBack(attempt);
                 }
             } else if (attempt.ignoringStopFor(nanos) >= HUNG_NANOS) {
@@ -76,7 +77,8 @@ final class Watchdog {
     /** Another node has this job, or soon may. */
     void losing(Attempt attempt) {
         // Nobody reruns an at-most-once job, so it may as well finish, unless it is keeping others out.
-        if (!intake.handBack(attempt) && (!attempt.kind.type.isAtMostOnce() || attempt.exclusive)) {
+        if (!intake.handBack(attempt)
+                && (!attempt.once || attempt.exclusive || attempt.kind.limit.concurrency() != null)) {
             attempt.stop(Attempt.Stop.LEASE, node.platform);
         }
     }
@@ -89,7 +91,7 @@ final class Watchdog {
             return;
         }
         LOG.error("The handler of {} is hung. Its slot is freed, but its thread cannot be.", attempt, hung);
-        if (attempt.kind.hung.incrementAndGet() == node.settings.concurrency()) {
+        if (attempt.kind.hung.incrementAndGet() == node.concurrency) {
             LOG.error("Claiming no more jobs of type {} until some of its hung handlers return", attempt.kind.type);
         }
     }

@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** The writes of an {@link Edit}, gathered so that each kind takes one statement. */
 final class Changes {
     final Map<Long, JobRow> updatedJobs = new LinkedHashMap<>();
-    final List<Long> deletedJobs = new ArrayList<>();
+    final Set<Long> deletedJobs = new LinkedHashSet<>();
+    final List<Long> unlinked = new ArrayList<>();
     final List<Long> staleFailures = new ArrayList<>();
     /** How many waiters of each exclusion to make ready. */
     final Map<String, Integer> vacated = new TreeMap<>();
@@ -51,7 +53,7 @@ final class Changes {
         return jobs.get(staleFailures, Lock.SKIP)
                 .thenCompose(stale -> {
                     stale.stream()
-                            .filter(job -> job.state == JobInfo.State.FAILED)
+                            .filter(job -> job.state == JobInfo.State.FAILED && !job.linked)
                             .forEach(job -> {
                                 deletedJobs.add(job.id);
                                 runs.add(entry(
@@ -62,6 +64,7 @@ final class Changes {
                             });
                     return jobs.delete(deletedJobs);
                 })
+                .thenCompose(done -> tables.edges().forget(unlinked))
                 .thenCompose(done -> jobs.update(inLockOrder()))
                 .thenCompose(done -> insertFirings(jobs))
                 .thenCompose(done -> jobs.promote(vacated).thenAccept(hints::addAll))
@@ -109,7 +112,7 @@ final class Changes {
     }
 
     private void clear() {
-        Stream.of(deletedJobs, staleFailures, vacaters, runs).forEach(Collection::clear);
+        Stream.of(deletedJobs, unlinked, staleFailures, vacaters, runs).forEach(Collection::clear);
         Stream.of(updatedJobs, vacated, firings, schedules).forEach(Map::clear);
         List<Hint> merged = List.copyOf(hints());
         hints.clear();

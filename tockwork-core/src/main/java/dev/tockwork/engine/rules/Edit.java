@@ -2,6 +2,7 @@ package dev.tockwork.engine.rules;
 
 import dev.tockwork.JobInfo;
 import dev.tockwork.RunInfo;
+import dev.tockwork.spi.EdgeTable;
 import dev.tockwork.spi.Hint;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.Lock;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The rows that one transaction has locked, and what is to be written. */
 public final class Edit {
     final Tables tables;
+    final Dependants dependants = new Dependants(this);
     private final Map<Long, JobRow> jobs = new HashMap<>();
     private final Map<String, Plan> plans = new HashMap<>();
     private final Set<Long> busyJobs = new HashSet<>();
@@ -49,9 +51,11 @@ public final class Edit {
 
     /** Writes what has been decided so far, and forgets the rows. */
     CompletableFuture<Void> flush() {
-        jobs.clear();
-        plans.clear();
-        return changes.write(tables, now);
+        return dependants.resolve().thenCompose(done -> {
+            jobs.clear();
+            plans.clear();
+            return changes.write(tables, now);
+        });
     }
 
     /** Locks schedules, then the jobs of these tickets, and reads the clock. */
@@ -98,9 +102,10 @@ public final class Edit {
 
     CompletableFuture<Void> loadJobs(Collection<Long> ids, Lock lock) {
         Set<Long> wanted = new HashSet<>(ids);
-        wanted.removeIf(jobs::containsKey);
+        wanted.removeIf(id -> jobs.containsKey(id) || changes.deletedJobs.contains(id));
         return tables.jobs().get(wanted, lock).thenCompose(rows -> {
             rows.forEach(row -> jobs.put(row.id, row));
+            wanted.forEach(busyJobs::remove);
             List<Long> missing = rows.size() == wanted.size()
                     ? List.of()
                     : wanted.stream().filter(id -> !jobs.containsKey(id)).toList();
@@ -159,12 +164,16 @@ public final class Edit {
         hint(new Hint(job.type, job.tag, job.priority, job.dueAt, true));
     }
 
-    /** Puts an unclaimed job in the queue with a clean record. */
+    /** Gives an unclaimed job a clean record, and puts it in the queue unless it has a parent to wait for. */
     void restart(JobRow job) {
         job.failures = 0;
         job.error = null;
         job.suspicion = null;
-        ready(job);
+        if (job.linked) {
+            dependants.recheck(job);
+        } else {
+            ready(job);
+        }
     }
 
     /** Lets the next waiter have the job's exclusion, which this job held or was next in line for. */
@@ -186,6 +195,10 @@ public final class Edit {
         jobs.remove(job.id);
         changes.updatedJobs.remove(job.id);
         changes.deletedJobs.add(job.id);
+        if (job.linked) {
+            changes.unlinked.add(job.id);
+            dependants.tell(job, EdgeTable.State.GONE, null);
+        }
     }
 
     /** Removes a job if it is still failed, and nobody is working on it. */

@@ -2,15 +2,23 @@ package dev.tockwork.engine.rules;
 
 import dev.tockwork.JobInfo;
 import dev.tockwork.RunInfo;
+import dev.tockwork.spi.Adapter;
+import dev.tockwork.spi.EdgeTable;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.Stages;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What becomes of a job when its claim ends, or when it is cancelled. Every way of ending comes through here. */
 public final class Endings {
+    private static final Set<Ending.Kind> FINAL =
+            Set.of(Ending.Kind.DONE, Ending.Kind.CANCELLED, Ending.Kind.EXPIRED, Ending.Kind.MISSED);
+
     private Endings() {}
 
     /** What became of an outcome. */
@@ -24,12 +32,21 @@ public final class Endings {
 
     /** Writes each ticket's ending, and returns the verdicts in the same order. */
     public static <T extends Ticket> CompletableFuture<List<Verdict>> settle(
-            Edit edit, long node, List<T> tickets, Function<T, Ending> endings, Lock lock, boolean recordSuccesses) {
-        return edit.lock(tickets, lock).thenApply(done -> {
+            Edit edit,
+            long node,
+            List<T> tickets,
+            Function<T, Ending> endings,
+            Lock lock,
+            boolean recordSuccesses,
+            @Nullable Adapter<?> adapter) {
+        CompletableFuture<Set<Long>> locked = edit.lock(tickets, lock)
+                .thenCompose(done ->
+                        adapter == null ? Stages.of(Set.of()) : Adaptations.end(edit, node, adapter, tickets, endings));
+        return locked.thenApply(busy -> {
             List<Verdict> verdicts = new ArrayList<>();
             for (T ticket : tickets) {
                 JobRow job = edit.owned(node, ticket);
-                if (edit.busy(ticket)) {
+                if (edit.busy(ticket) || busy.contains(ticket.jobId())) {
                     verdicts.add(Verdict.BUSY);
                 } else if (job == null) {
                     verdicts.add(Verdict.REJECTED);
@@ -53,10 +70,14 @@ public final class Endings {
         if (result != null && (recordSuccesses || result != RunInfo.Result.DONE)) {
             edit.record(job, result, ending);
         }
-        release(edit, job, kind);
+        release(edit, job, ending);
         Firings.noteRun(edit, job, ending);
 
-        if (cancelledRun || kind == Ending.Kind.DONE || kind == Ending.Kind.CANCELLED || kind == Ending.Kind.EXPIRED) {
+        if (job.managed && !Adaptations.concludes(job, ending)) {
+            keep(edit, job, ending);
+            return;
+        }
+        if (job.managed || cancelledRun || FINAL.contains(kind)) {
             finish(edit, job, ending);
             return;
         }
@@ -72,9 +93,14 @@ public final class Endings {
         }
     }
 
-    private static void release(Edit edit, JobRow job, Ending.Kind kind) {
+    private static void release(Edit edit, JobRow job, Ending ending) {
+        Ending.Kind kind = ending.kind();
         job.owner = null;
-        edit.vacate(job);
+        job.progress = null;
+        // One that never got its exclusion, and goes straight back, is still next in line for it.
+        if (job.holdsExclusion || !ending.equals(Ending.handedBack(0))) {
+            edit.vacate(job);
+        }
         if (kind == Ending.Kind.FAILED || kind == Ending.Kind.SNOOZED) {
             // It ran to an end and its node lives.
             job.suspicion = null;
@@ -85,7 +111,11 @@ public final class Endings {
 
     private static void finish(Edit edit, JobRow job, Ending ending) {
         Firings.ended(edit, job, ending);
+        ending.extensions().forEach(graph -> edit.dependants.extend(job, graph));
         if (job.followUp == null) {
+            if (ending.kind() == Ending.Kind.DONE) {
+                edit.dependants.tell(job, EdgeTable.State.DONE, ending.detail());
+            }
             edit.delete(job);
         } else {
             Json.read(job.followUp, FollowUp.class).takeOver(edit, job);
@@ -104,6 +134,7 @@ public final class Endings {
         if (delay == null) {
             Firings.ended(edit, job, ending);
             Firings.keepFailed(edit, job);
+            edit.dependants.tell(job, EdgeTable.State.FAILED, null);
             job.state = JobInfo.State.FAILED;
             edit.save(job);
             return;

@@ -1,6 +1,7 @@
 package dev.tockwork.engine.rules;
 
 import dev.tockwork.Enqueued;
+import dev.tockwork.JobInfo;
 import dev.tockwork.RunInfo;
 import dev.tockwork.spi.Hint;
 import dev.tockwork.spi.JobRow;
@@ -10,28 +11,92 @@ import dev.tockwork.spi.NewJob;
 import dev.tockwork.spi.Stages;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Stores jobs, and settles what happens when a key is taken. */
 public final class Enqueues {
     private Enqueues() {}
 
-    /** A job, and whether it replaces the holder of its key. */
-    public record Request(NewJob job, boolean replaces) {
-        private JobTable.Key key() {
+    /**
+     * A job to enqueue.
+     *
+     * @param replaces whether it replaces the holder of its key
+     * @param lifetime how long after its due time it expires
+     * @param parents the stored jobs that it waits for
+     * @param cancels whether a parent's failure cancels it
+     */
+    public record Request(
+            NewJob job, boolean replaces, @Nullable Long lifetime, List<Long> parents, boolean cancels) {
+        Request with(NewJob.Standing standing) {
+            return new Request(job.with(standing), replaces, lifetime, parents, cancels);
+        }
+
+        Request timed(long now) {
+            long dueAt = Objects.requireNonNullElse(job.dueAt(), now + job.delay());
+            return lifetime == null
+                    ? this
+                    : new Request(job.between(dueAt, dueAt + lifetime), replaces, null, parents, cancels);
+        }
+
+        JobTable.Key key() {
             return new JobTable.Key(job.type(), Objects.requireNonNull(job.key()));
         }
     }
 
     /** Returns the results in the order of the requests. */
-    public static CompletableFuture<List<Enqueued>> enqueue(Edit edit, List<Request> requests) {
+    static CompletableFuture<List<Enqueued>> enqueue(Edit edit, List<Request> requests) {
         Enqueued[] results = new Enqueued[requests.size()];
-        return store(edit, requests, IntStream.range(0, results.length).boxed().toList(), results)
-                .thenApply(done -> List.of(results));
+        boolean timed = requests.stream().anyMatch(request -> request.lifetime != null);
+        Set<Integer> leaders = new HashSet<>();
+        return (timed ? edit.readClock() : Stages.done())
+                .thenCompose(done -> store(
+                        edit,
+                        inLine(edit, requests, leaders),
+                        IntStream.range(0, results.length).boxed().toList(),
+                        results))
+                .thenApply(done -> {
+                    leaders.stream()
+                            .filter(i -> results[i].status() != Enqueued.Status.CREATED)
+                            .forEach(i -> edit.promote(
+                                    Objects.requireNonNull(requests.get(i).job.exclusion()), 1));
+                    return List.of(results);
+                });
+    }
+
+    /**
+     * Of the jobs that are due now and want the same exclusion, all but the first start out as waiters, so that no node has
+     * to claim its way through them. Each leaves the line by letting the next one in.
+     */
+    private static List<Request> inLine(Edit edit, List<Request> requests, Set<Integer> leaders) {
+        Map<List<Object>, Integer> first = new HashMap<>();
+        List<Request> lined = new ArrayList<>(requests.size());
+        for (Request request : requests) {
+            NewJob job = request.job;
+            boolean joins = job.exclusion() != null
+                    && job.dueAt() == null
+                    && job.delay() == 0
+                    && !request.replaces
+                    && job.standing().state() == JobInfo.State.READY;
+            Integer leader = joins
+                    ? first.putIfAbsent(List.of(job.exclusion(), job.type(), job.tag(), job.priority()), lined.size())
+                    : null;
+            if (leader != null) {
+                leaders.add(leader);
+            }
+            lined.add((leader == null
+                            ? request
+                            : request.with(new NewJob.Standing(
+                                    JobInfo.State.WAITING, job.standing().linked(), false)))
+                    .timed(edit.now()));
+        }
+        return lined;
     }
 
     private static CompletableFuture<Void> store(
@@ -76,7 +141,9 @@ public final class Enqueues {
     }
 
     private static Enqueued created(Edit edit, NewJob job, JobTable.Inserted row) {
-        edit.hint(Hint.of(job, row));
+        if (job.standing().state() == JobInfo.State.READY) {
+            edit.hint(Hint.of(job, row));
+        }
         return new Enqueued(row.id(), Enqueued.Status.CREATED);
     }
 

@@ -27,8 +27,12 @@ public final class ErrorText {
     }
 
     public static String clean(String text) {
+        return clean(text, LIMIT);
+    }
+
+    static String clean(String text, int limit) {
         StringBuilder clean = new StringBuilder();
-        cut(text, LIMIT).codePoints().forEach(c -> clean.appendCodePoint(storable(c) ? c : 0xFFFD));
+        cut(text, limit).codePoints().forEach(c -> clean.appendCodePoint(storable(c) ? c : 0xFFFD));
         return clean.toString();
     }
 

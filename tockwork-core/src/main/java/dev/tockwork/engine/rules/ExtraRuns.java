@@ -64,7 +64,7 @@ public final class ExtraRuns {
     private static Enqueues.Request extra(
             Edit edit, Plan plan, long at, @Nullable String key, @Nullable String payload) {
         NewJob job = plan.job(plan.note(at, FiringNote.Role.EXTRA), key, Math.min(at, edit.now()), null, payload);
-        return new Enqueues.Request(job, false);
+        return new Enqueues.Request(job, false, null, List.of(), false);
     }
 
     private static CompletableFuture<List<Enqueued>> add(

@@ -55,6 +55,7 @@ final class Firings {
         }
         FiringNote note = FiringNote.of(job);
         if (note.role() == FiringNote.Role.OVERLAPPING && isLive(job, plan)) {
+            edit.save(job);
             advance(edit, plan, job, note, new Ending.Span(edit.now(), edit.now()));
             if (plan.definition().overlap() == Overlap.REPLACE) {
                 if (holder != null && plan.row.name.equals(holder.schedule)) {

@@ -11,14 +11,22 @@ record FollowUp(
         int priority,
         @Nullable String payload,
         @Nullable String context,
-        @Nullable String exclusion) {
+        @Nullable String exclusion,
+        String tag,
+        @Nullable Long expiresAt) {
     static FollowUp of(NewJob job, long now) {
         return new FollowUp(
                 Objects.requireNonNullElse(job.dueAt(), now + job.delay()),
                 job.priority(),
                 job.payload(),
                 job.context(),
-                job.exclusion());
+                job.exclusion(),
+                job.tag(),
+                job.expiresAt());
+    }
+
+    FollowUp at(long time) {
+        return new FollowUp(time, priority, payload, context, exclusion, tag, expiresAt);
     }
 
     /** Makes an unclaimed row this job. The id stays, and so the token goes on rising. */
@@ -29,6 +37,8 @@ record FollowUp(
         job.payload = payload;
         job.context = context;
         job.exclusion = exclusion;
+        job.tag = tag;
+        job.expiresAt = expiresAt;
         job.followUp = null;
         job.cancelled = false;
         edit.restart(job);

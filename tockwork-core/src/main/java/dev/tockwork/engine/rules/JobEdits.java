@@ -10,6 +10,7 @@ import dev.tockwork.spi.Stages;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What a client can do to one stored job. */
 public final class JobEdits {
@@ -22,34 +23,49 @@ public final class JobEdits {
     }
 
     public static CompletableFuture<Change> cancel(Edit edit, Finder finder) {
-        return change(edit, finder, false, job -> {
-            if (job.owner == null) {
-                Endings.end(edit, job, Ending.cancelled(null));
-                return Stages.of(Change.APPLIED);
+        return change(edit, finder, false, job -> Stages.of(cancel(edit, job, null)));
+    }
+
+    static Change cancel(Edit edit, JobRow job, @Nullable String reason) {
+        if (job.owner == null) {
+            if (job.managed) {
+                leaveToAdapter(edit, job);
+            } else {
+                Endings.end(edit, job, Ending.cancelled(reason));
             }
-            if (job.followUp != null) {
-                edit.record(job, RunInfo.Result.CANCELLED, Ending.cancelled("Its follow-up was cancelled"));
-                job.followUp = null;
-            }
-            job.cancelled = true;
-            edit.save(job);
-            return Stages.of(Change.MAY_STILL_RUN);
-        });
+            return Change.APPLIED;
+        }
+        if (job.followUp != null) {
+            edit.record(job, RunInfo.Result.CANCELLED, Ending.cancelled("Its follow-up was cancelled"));
+            job.followUp = null;
+        }
+        job.cancelled = true;
+        edit.save(job);
+        return Change.MAY_STILL_RUN;
+    }
+
+    /** Only its adapter can remove it, so it goes to a node that has that. */
+    private static void leaveToAdapter(Edit edit, JobRow job) {
+        job.cancelled = true;
+        job.dueAt = Math.min(job.dueAt, edit.now());
+        edit.ready(job);
     }
 
     public static CompletableFuture<Change> reschedule(Edit edit, Finder finder, long dueAt) {
         return change(edit, finder, false, job -> {
+            if (job.managed) {
+                return Stages.of(Change.WRONG_STATE);
+            }
             if (job.followUp != null) {
-                FollowUp next = Json.read(job.followUp, FollowUp.class);
-                job.followUp = Json.write(
-                        new FollowUp(dueAt, next.priority(), next.payload(), next.context(), next.exclusion()));
+                job.followUp =
+                        Json.write(Json.read(job.followUp, FollowUp.class).at(dueAt));
             } else {
                 job.dueAt = dueAt;
-                job.expiresAt = null;
+                job.expiresAt = job.schedule == null ? job.expiresAt : null;
             }
-            if (job.owner != null) {
+            if (job.owner != null || job.state == JobInfo.State.BLOCKED) {
                 edit.save(job);
-                return Stages.of(Change.MAY_STILL_RUN);
+                return Stages.of(job.owner != null ? Change.MAY_STILL_RUN : Change.APPLIED);
             }
             edit.vacate(job);
             edit.ready(job);
@@ -70,6 +86,7 @@ public final class JobEdits {
                                 return Stages.of(Change.KEY_TAKEN);
                             }
                             job.dueAt = edit.now();
+                            job.expiresAt = null;
                             edit.restart(job);
                             return ExtraRuns.join(edit, job).thenApply(done -> Change.APPLIED);
                         }));
@@ -77,8 +94,12 @@ public final class JobEdits {
 
     public static CompletableFuture<Change> discard(Edit edit, Finder finder) {
         return change(edit, finder, true, job -> {
-            edit.record(job, RunInfo.Result.DISCARDED, null);
-            edit.delete(job);
+            if (job.managed) {
+                leaveToAdapter(edit, job);
+            } else {
+                edit.record(job, RunInfo.Result.DISCARDED, null);
+                edit.delete(job);
+            }
             return Stages.of(Change.APPLIED);
         });
     }

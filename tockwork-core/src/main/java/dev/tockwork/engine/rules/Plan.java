@@ -134,7 +134,7 @@ final class Plan {
                 row.name,
                 note.json(),
                 expiresAt,
-                "",
+                Objects.requireNonNullElse(definition().tag(), ""),
                 NewJob.Standing.PLAIN);
     }
 

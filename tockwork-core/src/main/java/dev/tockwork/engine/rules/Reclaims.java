@@ -80,6 +80,6 @@ public final class Reclaims {
         Ending.Span span = new Ending.Span(Math.min(edit.now(), Math.max(job.claimedAt, job.dueAt)), edit.now());
         Long delay = verdict == null ? 0L : null;
         String detail = Objects.requireNonNullElse(verdict, "Its node fell silent.");
-        Endings.end(edit, job, new Ending(Ending.Kind.LOST, node.name(), span, delay, detail, null));
+        Endings.end(edit, job, new Ending(Ending.Kind.LOST, node.name(), span, delay, detail));
     }
 }

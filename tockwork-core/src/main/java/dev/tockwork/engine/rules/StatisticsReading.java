@@ -44,9 +44,9 @@ public final class StatisticsReading {
         this.now = now;
     }
 
-    /** What a node's row publishes of the types that it handles. */
-    public static String published(Collection<String> types) {
-        return Json.write(new TreeSet<>(types));
+    /** What a node's row publishes of its types, or of its tags. */
+    public static String published(Collection<String> names) {
+        return Json.write(new TreeSet<>(names));
     }
 
     public static CompletableFuture<Statistics> read(Tables tables) {

@@ -10,4 +10,9 @@ public interface Ticket {
 
     @Nullable
     String schedule();
+
+    /** What an adapter prepared when it admitted the job. */
+    default @Nullable Object prepared() {
+        return null;
+    }
 }

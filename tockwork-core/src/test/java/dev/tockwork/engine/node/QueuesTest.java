@@ -11,19 +11,22 @@ import dev.tockwork.spi.Stages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class QueuesTest {
     private static final long NOW = 1_000_000_000;
 
-    private final Queues queues = new Queues(Map.of(
-            "a",
-            kind(JobType.of("a")),
-            "b",
-            kind(JobType.of("b")),
-            "once",
-            kind(JobType.of("once").atMostOnce())));
+    private final Queues queues = new Queues(
+            Map.of(
+                    "a",
+                    kind(JobType.of("a")),
+                    "b",
+                    kind(JobType.of("b")),
+                    "once",
+                    kind(JobType.of("once").atMostOnce())),
+            Set.of());
 
     @Test
     void typesOfOnePriorityShareTheRoom() {
@@ -91,7 +94,7 @@ class QueuesTest {
 
     @Test
     void anUncommittedJobIsLookedForAtDoublingIntervalsAndThenLeftToPolling() {
-        queues.note(new Hint("a", 0, NOW, false), NOW);
+        queues.note(new Hint("a", "", 0, NOW, false), NOW);
         List<Long> looks = new ArrayList<>();
 
         for (long now = queues.nextAfter(NOW); now != Long.MAX_VALUE; now = queues.nextAfter(now)) {
@@ -107,13 +110,13 @@ class QueuesTest {
         hint("a", 0, NOW);
         hint("unhandled", 0, NOW);
 
-        queues.surveyed(List.of(new NodeStore.Head("b", 0, NOW, 7)));
+        queues.surveyed(List.of(new NodeStore.Head("b", "", 0, NOW, 7)));
 
         assertThat(plan(4)).containsExactly("b 4");
     }
 
     private void hint(String type, int priority, long dueAt) {
-        queues.note(new Hint(type, priority, dueAt, true), NOW);
+        queues.note(new Hint(type, "", priority, dueAt, true), NOW);
     }
 
     private List<String> plan(int room) {

@@ -1,0 +1,188 @@
+package dev.tockwork.engine.rules;
+
+import dev.tockwork.JobInfo;
+import dev.tockwork.spi.EdgeTable;
+import dev.tockwork.spi.EdgeTable.Edge;
+import dev.tockwork.spi.EdgeTable.State;
+import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.JobRow;
+import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.Stages;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells jobs that a parent has ended, in the transaction that ends it. What that cannot do at once, because a child is
+ * locked or there are too many, it leaves as a notice for {@link #catchUp}. It waits for no child's lock.
+ */
+public final class Dependants {
+    private static final int CHUNK = 2000;
+    private static final int NOTICES = 20;
+
+    /** How far down a cancellation goes in one transaction. */
+    private static final int DEPTH = 16;
+
+    private final Edit edit;
+    private final Map<Long, Edge> notices = new LinkedHashMap<>();
+    private final List<Map.Entry<Long, Graph>> extensions = new ArrayList<>();
+
+    /** Locked jobs that may have nothing left to wait for. */
+    private final Set<Long> candidates = new HashSet<>();
+
+    private int told;
+
+    Dependants(Edit edit) {
+        this.edit = edit;
+    }
+
+    /** What {@link #catchUp} found. */
+    public enum Backlog {
+        NONE,
+        SHRINKING,
+        LOCKED
+    }
+
+    /** Works off some of the stored notices. */
+    public static CompletableFuture<Backlog> catchUp(Edit edit) {
+        Dependants dependants = edit.dependants;
+        return edit.tables
+                .edges()
+                .notices(NOTICES)
+                .thenCompose(found -> found.isEmpty()
+                        ? Stages.of(Backlog.NONE)
+                        : edit.readClock()
+                                // One parent can have a notice of its failure and one of its end, which are taken in
+                                // turn.
+                                .thenCompose(done -> Stages.each(
+                                        found,
+                                        notice -> dependants
+                                                .deliver(List.of(notice))
+                                                .thenCompose(left -> edit.tables
+                                                        .edges()
+                                                        .delete(left.isEmpty() ? List.of(notice) : List.of()))))
+                                .thenApply(done -> dependants.told > 0 ? Backlog.SHRINKING : Backlog.LOCKED));
+    }
+
+    /** The first word on a job counts, but for a failure, which its end overtakes. */
+    void tell(JobRow parent, State outcome, @Nullable String result) {
+        if (parent.linked) {
+            notices.merge(
+                    parent.id,
+                    Edge.notice(parent.id, outcome, result),
+                    (old, fresh) -> old.state() == State.FAILED ? fresh : old);
+        }
+    }
+
+    void extend(JobRow job, Graph graph) {
+        job.linked = true;
+        extensions.add(Map.entry(job.id, graph));
+    }
+
+    /** Holds a job until this transaction has seen that it waits for nothing. */
+    void recheck(JobRow job) {
+        job.state = JobInfo.State.BLOCKED;
+        edit.save(job);
+        candidates.add(job.id);
+    }
+
+    /** Turns what has been gathered into changes of the edit. */
+    CompletableFuture<Void> resolve() {
+        if (notices.isEmpty() && extensions.isEmpty() && candidates.isEmpty()) {
+            return Stages.done();
+        }
+        List<Edge> left = new ArrayList<>();
+        EdgeTable table = edit.tables.edges();
+        return Stages.each(extensions, entry -> Workflows.extend(edit, entry.getKey(), entry.getValue()))
+                .thenCompose(done -> Stages.each(
+                        Collections.nCopies(DEPTH, left),
+                        same -> deliver(takeNotices()).thenAccept(left::addAll)))
+                .thenCompose(done -> {
+                    extensions.clear();
+                    left.addAll(takeNotices());
+                    if (!left.isEmpty()) {
+                        edit.hint(Hint.DEPENDANTS);
+                    }
+                    // A job can fail again before the notice of its last failure has been worked off.
+                    return table.delete(left);
+                })
+                .thenCompose(done -> table.insert(left))
+                .thenCompose(done -> table.unmet(candidates))
+                .thenAccept(this::release);
+    }
+
+    private List<Edge> takeNotices() {
+        List<Edge> taken = List.copyOf(notices.values());
+        notices.clear();
+        return taken;
+    }
+
+    /** Returns the notices that still have children to tell. */
+    private CompletableFuture<Set<Edge>> deliver(List<Edge> batch) {
+        Map<Long, Edge> byParent = batch.stream().collect(Collectors.toMap(Edge::parent, notice -> notice));
+        Set<Edge> left = new LinkedHashSet<>();
+        List<Edge> closed = new ArrayList<>();
+        List<Edge> met = new ArrayList<>();
+        EdgeTable table = edit.tables.edges();
+        return table.open(batch, CHUNK)
+                .thenCompose(
+                        edges -> edit.loadJobs(edges.stream().map(Edge::child).toList(), Lock.SKIP)
+                                .thenApply(done -> edges))
+                .thenCompose(edges -> {
+                    Map<Long, Integer> counts = new HashMap<>();
+                    for (Edge edge : edges) {
+                        Edge notice = Objects.requireNonNull(byParent.get(edge.parent()));
+                        if (counts.merge(edge.parent(), 1, Integer::sum) == CHUNK || edit.busy(edge.child())) {
+                            left.add(notice);
+                        }
+                        if (!edit.busy(edge.child())) {
+                            closed.add(edge);
+                            apply(notice, edge, met);
+                        }
+                    }
+                    told += closed.size();
+                    return table.delete(closed);
+                })
+                .thenCompose(done -> table.insert(met))
+                .thenApply(done -> left);
+    }
+
+    private void apply(Edge notice, Edge edge, List<Edge> met) {
+        JobRow child = edit.job(edge.child());
+        if (child == null) {
+            return;
+        }
+        if (notice.state() == State.DONE) {
+            met.add(new Edge(edge.parent(), State.MET, child.id, edge.cancels(), edge.name(), notice.result()));
+            candidates.add(child.id);
+        } else {
+            JobEdits.cancel(
+                    edit,
+                    child,
+                    "It waited for job " + edge.parent()
+                            + (notice.state() == State.FAILED ? ", which failed" : ", which will never be done"));
+        }
+    }
+
+    private void release(List<Long> unmet) {
+        unmet.forEach(candidates::remove);
+        for (long id : candidates) {
+            JobRow job = edit.job(id);
+            if (job != null && job.state == JobInfo.State.BLOCKED) {
+                job.dueAt = Math.max(job.dueAt, edit.now());
+                edit.ready(job);
+            }
+        }
+        candidates.clear();
+    }
+}

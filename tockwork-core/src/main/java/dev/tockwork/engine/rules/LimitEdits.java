@@ -1,0 +1,95 @@
+package dev.tockwork.engine.rules;
+
+import dev.tockwork.Limit;
+import dev.tockwork.LimitInfo;
+import dev.tockwork.spi.Hint;
+import dev.tockwork.spi.JobTable;
+import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.Micros;
+import dev.tockwork.spi.SettingTable;
+import dev.tockwork.spi.Tables;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The limits that are set at run time. A node reads them when it registers, and a change raises every node's epoch, which
+ * makes it register again before it claims. So a claim pays nothing for them.
+ */
+public final class LimitEdits {
+    private static final String PREFIX = "limits:";
+    private static final String TYPE = PREFIX + "type:";
+    private static final String PAUSE = PREFIX + "pause:";
+    private static final String NODE = PREFIX + "node:";
+
+    private record StoredPause(String by, long at) {}
+
+    private LimitEdits() {}
+
+    /** Keeps a change from missing a node whose row is not yet committed. Any row that always exists would do. */
+    public static CompletableFuture<?> lock(Tables tables) {
+        return tables.settings().get(List.of("schema_version"), Lock.WAIT);
+    }
+
+    public static CompletableFuture<LimitInfo> read(Tables tables) {
+        return tables.settings()
+                .page(PREFIX, "", Integer.MAX_VALUE)
+                .thenApply(entries -> new LimitInfo(
+                        named(
+                                entries,
+                                TYPE,
+                                json -> Json.read(json, StoredLimit.class).parse()),
+                        named(entries, PAUSE, json -> {
+                            StoredPause pause = Json.read(json, StoredPause.class);
+                            return new LimitInfo.Pause(pause.by, Micros.instant(pause.at));
+                        }),
+                        named(entries, NODE, Integer::valueOf)));
+    }
+
+    private static <T> Map<String, T> named(
+            List<SettingTable.Entry> entries, String prefix, Function<String, T> parse) {
+        Map<String, T> values = new TreeMap<>();
+        entries.stream()
+                .filter(entry -> entry.name().startsWith(prefix))
+                .forEach(entry -> values.put(entry.name().substring(prefix.length()), parse.apply(entry.value())));
+        return Collections.unmodifiableMap(values);
+    }
+
+    public static CompletableFuture<Void> pause(Edit edit, String type, String by) {
+        return edit.readClock().thenCompose(done -> change(edit, PAUSE + type, new StoredPause(by, edit.now())));
+    }
+
+    public static CompletableFuture<Void> resume(Edit edit, String type) {
+        return change(edit, PAUSE + type, null);
+    }
+
+    public static CompletableFuture<Void> node(Edit edit, String name, @Nullable Integer concurrency) {
+        return change(edit, NODE + name, concurrency);
+    }
+
+    /** The jobs that are running count against the new limit, and those that wait for their exclusions get to try it. */
+    public static CompletableFuture<Void> limit(Edit edit, String type, @Nullable Limit limit) {
+        JobTable jobs = edit.tables.jobs();
+        return change(edit, TYPE + type, limit == null ? null : StoredLimit.of(limit))
+                .thenCompose(done -> jobs.claimed(type))
+                .thenCompose(ids ->
+                        Meter.restart(edit.tables, type, limit, ids).thenCompose(done -> jobs.get(ids, Lock.NONE)))
+                .thenAccept(running -> running.stream()
+                        .filter(job -> job.holdsExclusion)
+                        .forEach(job -> edit.promote(Objects.requireNonNull(job.exclusion), 1)));
+    }
+
+    private static CompletableFuture<Void> change(Edit edit, String name, @Nullable Object value) {
+        SettingTable settings = edit.tables.settings();
+        edit.hint(Hint.LIMITS);
+        return lock(edit.tables)
+                .thenCompose(
+                        done -> value == null ? settings.delete(List.of(name)) : settings.put(name, Json.write(value)))
+                .thenCompose(done -> edit.tables.nodes().raiseEpochs());
+    }
+}

@@ -1,0 +1,171 @@
+package dev.tockwork.engine.rules;
+
+import dev.tockwork.Limit;
+import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.Micros;
+import dev.tockwork.spi.SettingTable;
+import dev.tockwork.spi.Stages;
+import dev.tockwork.spi.Tables;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How much of a type's cluster-wide concurrency and rate is in use. Nothing is written when a job ends: a job counts for
+ * as long as its row has an owner, so a dead node's share comes back with its jobs.
+ */
+public final class Meter {
+    private static final String PREFIX = "usage:";
+
+    /** Starts are counted in about this many groups for each period. */
+    private static final int GROUPS = 50;
+
+    private static final long MOST_SLACK = 5_000_000;
+
+    /** Starts that count against the rate until a time. */
+    private record Group(long until, int starts) {}
+
+    /** The limit is kept for those who want to know why a job waits. */
+    private record Stored(StoredLimit limit, Set<Long> running, List<Group> groups) {}
+
+    /**
+     * How many more jobs may start.
+     *
+     * @param more when the rate will next allow more, if that is what holds them
+     */
+    public record Permits(int count, @Nullable Long more) {}
+
+    private final String type;
+    private final Limit limit;
+    private final long now;
+    private final Set<Long> running = new LinkedHashSet<>();
+    private final List<Group> groups = new ArrayList<>();
+
+    private Meter(String type, Limit limit, long now) {
+        this.type = type;
+        this.limit = limit;
+        this.now = now;
+    }
+
+    /** Whether starts under this limit have to be counted in the database. */
+    public static boolean counts(Limit limit) {
+        return limit.concurrency() != null || limit.rate() != null;
+    }
+
+    /** A look that takes no lock, and so is only a guide. */
+    public static CompletableFuture<Permits> peek(Tables tables, String type, Limit limit) {
+        return stored(tables, type, Lock.NONE)
+                .thenCompose(stored -> of(tables, type, limit, stored.orElseGet(() -> unused(limit))))
+                .thenApply(Meter::permits);
+    }
+
+    /** Empty if another transaction has it. */
+    static CompletableFuture<Optional<Meter>> lock(Tables tables, String type, Limit limit) {
+        return stored(tables, type, Lock.SKIP)
+                .thenCompose(stored -> stored.isPresent() ? Stages.of(stored) : create(tables, type, limit))
+                .thenCompose(stored -> stored.isEmpty()
+                        ? Stages.of(Optional.empty())
+                        : of(tables, type, limit, stored.get()).thenApply(Optional::of));
+    }
+
+    private static CompletableFuture<Optional<Stored>> create(Tables tables, String type, Limit limit) {
+        // Looking first, since an insert would wait for whoever has the row.
+        return stored(tables, type, Lock.NONE)
+                .thenCompose(locked -> locked.isPresent()
+                        ? Stages.of(Optional.empty())
+                        : tables.settings()
+                                .insert(List.of(new SettingTable.Entry(PREFIX + type, null, Json.write(unused(limit)))))
+                                .thenApply(added -> added.stream().findAny().map(name -> unused(limit))));
+    }
+
+    /** Counts these jobs as running. Without a limit here, the one in the code is not known. */
+    static CompletableFuture<Void> restart(Tables tables, String type, @Nullable Limit limit, List<Long> claimed) {
+        return stored(tables, type, Lock.WAIT)
+                .thenCompose(old -> tables.settings()
+                        .put(
+                                PREFIX + type,
+                                Json.write(new Stored(
+                                        StoredLimit.of(Objects.requireNonNullElse(limit, Limit.none())),
+                                        Set.copyOf(claimed),
+                                        old.map(Stored::groups).orElse(List.of())))));
+    }
+
+    /** The limit that a type's jobs were last admitted under, or that has been set since. */
+    public static CompletableFuture<Optional<Limit>> limitInForce(Tables tables, String type) {
+        return stored(tables, type, Lock.NONE).thenApply(stored -> stored.map(found -> found.limit.parse()));
+    }
+
+    private static Stored unused(Limit limit) {
+        return new Stored(StoredLimit.of(limit), Set.of(), List.of());
+    }
+
+    private static CompletableFuture<Optional<Stored>> stored(Tables tables, String type, Lock lock) {
+        return tables.settings()
+                .get(List.of(PREFIX + type), lock)
+                .thenApply(found -> found.values().stream().findAny().map(json -> Json.read(json, Stored.class)));
+    }
+
+    private static CompletableFuture<Meter> of(Tables tables, String type, Limit limit, Stored stored) {
+        return tables.jobs()
+                .get(stored.running, Lock.NONE)
+                .thenCompose(jobs -> tables.now().thenApply(now -> {
+                    Meter meter = new Meter(type, limit, now);
+                    jobs.stream().filter(job -> job.owner != null).forEach(job -> meter.running.add(job.id));
+                    stored.groups.stream().filter(group -> group.until > now).forEach(meter.groups::add);
+                    return meter;
+                }));
+    }
+
+    /** A job that is back for another run, or whose admission is being repeated, does not count against itself. */
+    void forget(long jobId) {
+        running.remove(jobId);
+    }
+
+    Permits permits() {
+        Integer concurrency = limit.concurrency();
+        Limit.Rate rate = limit.rate();
+        int free = concurrency == null ? Integer.MAX_VALUE : Math.max(0, concurrency - running.size());
+        int allowed = rate == null
+                ? Integer.MAX_VALUE
+                : Math.max(
+                        0,
+                        rate.starts() - groups.stream().mapToInt(Group::starts).sum());
+        return new Permits(
+                Math.min(free, allowed),
+                allowed == 0
+                        ? groups.stream().map(Group::until).min(Long::compare).orElse(null)
+                        : null);
+    }
+
+    /** A start that comes too late is wasted, and so a long period allows more than the least. */
+    public static long slack(Limit.Rate rate, long least) {
+        return Math.max(least, Math.min(MOST_SLACK, Micros.of(rate.period()) / 100));
+    }
+
+    /** Counts a job that will start within its {@link #slack}, or not at all. */
+    void take(long jobId, long leastSlack) {
+        if (limit.concurrency() != null) {
+            running.add(jobId);
+        }
+        Limit.Rate rate = limit.rate();
+        if (rate != null) {
+            long period = Micros.of(rate.period());
+            long until = now + slack(rate, leastSlack) + period;
+            Group last = groups.isEmpty() ? null : groups.get(groups.size() - 1);
+            if (last != null && last.until / (period / GROUPS) == until / (period / GROUPS)) {
+                groups.set(groups.size() - 1, new Group(Math.max(until, last.until), last.starts + 1));
+            } else {
+                groups.add(new Group(until, 1));
+            }
+        }
+    }
+
+    CompletableFuture<Void> write(Tables tables) {
+        return tables.settings().put(PREFIX + type, Json.write(new Stored(StoredLimit.of(limit), running, groups)));
+    }
+}

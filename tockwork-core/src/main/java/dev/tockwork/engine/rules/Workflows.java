@@ -1,0 +1,179 @@
+package dev.tockwork.engine.rules;
+
+import dev.tockwork.Enqueued;
+import dev.tockwork.JobInfo;
+import dev.tockwork.RunInfo;
+import dev.tockwork.spi.EdgeTable;
+import dev.tockwork.spi.EdgeTable.Edge;
+import dev.tockwork.spi.EdgeTable.State;
+import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.NewJob;
+import dev.tockwork.spi.Stages;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/** Stores jobs together with the edges to the jobs that they wait for. */
+public final class Workflows {
+    private Workflows() {}
+
+    /** Returns the results in the order of the requests. */
+    public static CompletableFuture<List<Enqueued>> enqueue(Edit edit, List<Enqueues.Request> requests) {
+        return requests.stream().allMatch(request -> request.parents().isEmpty())
+                ? Enqueues.enqueue(edit, requests)
+                : enqueue(
+                        edit,
+                        new Graph(requests.stream()
+                                .map(request -> new Graph.Step("", request, List.of()))
+                                .toList()));
+    }
+
+    /** Returns the results in the order of the steps. */
+    public static CompletableFuture<List<Enqueued>> enqueue(Edit edit, Graph graph) {
+        Set<Long> named = new TreeSet<>();
+        graph.steps().forEach(step -> named.addAll(step.request().parents()));
+        Map<Long, RunInfo> finished = new HashMap<>();
+        int[] dependants = graph.dependants();
+        // With the parents locked, none can end between our seeing it and our edges being committed.
+        return edit.loadJobs(named, Lock.WAIT)
+                .thenCompose(done -> Stages.each(
+                        named,
+                        id -> edit.job(id) != null
+                                ? Stages.done()
+                                : successOf(edit, id).thenAccept(run -> finished.put(id, run))))
+                .thenCompose(done -> Enqueues.enqueue(
+                        edit,
+                        IntStream.range(0, dependants.length)
+                                .mapToObj(i -> request(graph.steps().get(i), dependants[i] > 0, finished.keySet()))
+                                .toList()))
+                .thenCompose(results -> link(edit, graph, results, finished).thenApply(done -> results));
+    }
+
+    private static CompletableFuture<RunInfo> successOf(Edit edit, long id) {
+        return edit.tables.runs().ofJob(id, 1).thenApply(runs -> {
+            if (runs.isEmpty() || runs.get(0).result() != RunInfo.Result.DONE) {
+                throw new IllegalArgumentException("Cannot wait for job " + id
+                        + ": there is no such job, and the history does not show it as done");
+            }
+            return runs.get(0);
+        });
+    }
+
+    private static Enqueues.Request request(Graph.Step step, boolean hasDependants, Set<Long> finished) {
+        List<Long> named = step.request().parents();
+        boolean blocked = !step.parents().isEmpty() || !finished.containsAll(named);
+        return step.request()
+                .with(new NewJob.Standing(
+                        blocked ? JobInfo.State.BLOCKED : JobInfo.State.READY,
+                        blocked || hasDependants || !named.isEmpty(),
+                        false));
+    }
+
+    private static CompletableFuture<Void> link(
+            Edit edit, Graph graph, List<Enqueued> results, Map<Long, RunInfo> finished) {
+        List<Edge> edges = new ArrayList<>();
+        Set<Long> older = new HashSet<>();
+        for (int i = 0; i < results.size(); i++) {
+            Graph.Step step = graph.steps().get(i);
+            Enqueued child = results.get(i);
+            if (child.status() != Enqueued.Status.CREATED) {
+                older.add(child.id());
+            }
+            if (child.status() != Enqueued.Status.CREATED && child.status() != Enqueued.Status.FOLLOW_UP) {
+                continue;
+            }
+            Map<Long, Edge> byParent = new LinkedHashMap<>();
+            for (int parent : step.parents()) {
+                long id = results.get(parent).id();
+                byParent.put(
+                        id,
+                        open(
+                                id,
+                                graph.steps().get(parent).name(),
+                                child.id(),
+                                step.request().cancels()));
+            }
+            for (long id : step.request().parents()) {
+                RunInfo run = finished.get(id);
+                if (run == null) {
+                    older.add(id);
+                }
+                byParent.putIfAbsent(
+                        id,
+                        new Edge(
+                                id,
+                                run == null ? State.OPEN : State.MET,
+                                child.id(),
+                                step.request().cancels(),
+                                Long.toString(id),
+                                run == null ? null : run.detail()));
+            }
+            edges.addAll(byParent.values());
+        }
+        return edit.tables
+                .edges()
+                .insert(edges)
+                .thenCompose(done -> edit.loadJobs(older, Lock.WAIT))
+                .thenCompose(done -> edit.readClock())
+                .thenRun(() -> older.stream()
+                        .map(edit::job)
+                        .filter(Objects::nonNull)
+                        .forEach(job -> {
+                            job.linked = true;
+                            edit.save(job);
+                            if (job.state == JobInfo.State.FAILED) {
+                                edit.dependants.tell(job, State.FAILED, null);
+                            }
+                        }));
+    }
+
+    /** Puts steps between a job that is done and its dependants. Those are still held by that job's open edges. */
+    static CompletableFuture<Void> extend(Edit edit, long jobId, Graph graph) {
+        NewJob.Standing blocked = new NewJob.Standing(JobInfo.State.BLOCKED, true, false);
+        List<NewJob> jobs = graph.steps().stream()
+                .map(step -> step.request().with(blocked).timed(edit.now()).job())
+                .toList();
+        EdgeTable table = edit.tables.edges();
+        return edit.tables
+                .jobs()
+                .insert(jobs)
+                .thenCompose(rows -> table.open(List.of(Edge.notice(jobId, State.DONE, null)), Integer.MAX_VALUE)
+                        .thenCompose(waiting -> table.insert(between(
+                                jobId,
+                                graph,
+                                rows.stream().map(row -> row.orElseThrow().id()).toList(),
+                                waiting))));
+    }
+
+    private static List<Edge> between(long jobId, Graph graph, List<Long> ids, List<Edge> waiting) {
+        int[] dependants = graph.dependants();
+        List<Edge> edges = new ArrayList<>();
+        for (int i = 0; i < ids.size(); i++) {
+            Graph.Step step = graph.steps().get(i);
+            long id = ids.get(i);
+            boolean cancels = step.request().cancels();
+            if (step.parents().isEmpty()) {
+                edges.add(open(jobId, Long.toString(jobId), id, cancels));
+            }
+            step.parents()
+                    .forEach(parent -> edges.add(
+                            open(ids.get(parent), graph.steps().get(parent).name(), id, cancels)));
+            if (dependants[i] == 0) {
+                waiting.forEach(edge -> edges.add(open(id, step.name(), edge.child(), edge.cancels())));
+            }
+        }
+        return edges;
+    }
+
+    private static Edge open(long parent, String name, long child, boolean cancels) {
+        return new Edge(parent, State.OPEN, child, cancels, name, null);
+    }
+}
