@@ -114,10 +114,10 @@ class KeyTest {
                         FUTURE.plusSeconds(1),
                         "\"later\"",
                         null,
-                        null,
-                        null,
-                        null,
                         0,
+                        null,
+                        null,
+                        null,
                         null,
                         null));
         assertThat(cluster.results(old)).containsExactly(Result.REPLACED);
