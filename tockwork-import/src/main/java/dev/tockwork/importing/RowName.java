@@ -1,0 +1,29 @@
+package dev.tockwork.importing;
+
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+
+/**
+ * Identifies a row of a source.
+ *
+ * @param text its name in reports and in the list to skip. Two rows can have the same, as keys may contain the separator.
+ * @param family another name that skips it: its task's, or its job's
+ */
+record RowName(String text, String family, String digest) {
+    static RowName of(String prefix, String first, String separator, String second) {
+        String text = prefix + first + separator + second;
+        return new RowName(text, text, digest(first.length() + ":" + text));
+    }
+
+    static RowName of(String prefix, String name) {
+        return of(prefix, name, "", "");
+    }
+
+    RowName in(String family) {
+        return new RowName(text, family, digest);
+    }
+
+    static String digest(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
+    }
+}
