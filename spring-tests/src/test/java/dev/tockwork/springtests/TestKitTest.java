@@ -10,6 +10,7 @@ import dev.tockwork.Client;
 import dev.tockwork.JobType;
 import dev.tockwork.RunInfo;
 import dev.tockwork.r2dbc.ReactiveClient;
+import dev.tockwork.spring.JobHandler;
 import dev.tockwork.spring.Recurring;
 import dev.tockwork.spring.WithTockworkTestKit;
 import dev.tockwork.test.TockworkTestKit;
@@ -32,6 +33,12 @@ class TestKitTest {
     static class Nightly {
         @Recurring(name = "nightly", cron = "0 0 3 * * *", zone = "UTC")
         void run() {}
+
+        @JobHandler(value = "metered", rate = "${rate:2} / 1h", concurrency = "1")
+        void metered() {}
+
+        @Recurring(name = "elsewhere", every = "1h", tag = "gpu")
+        void elsewhere() {}
     }
 
     static void configure(DynamicPropertyRegistry registry, App.Feature... features) {
@@ -65,6 +72,17 @@ class TestKitTest {
         void aWeekPassesAtOnce() {
             kit.advance(Duration.ofDays(7));
             assertThat(kit.runs(JobType.of("nightly"))).hasSize(7);
+            assertThat(kit.runs(JobType.of("elsewhere"))).isEmpty();
+        }
+
+        @Test
+        void aRateInTheAnnotationHolds() {
+            JobType<Void> metered = JobType.of("metered");
+            client.enqueueAll(List.of(metered.job(), metered.job(), metered.job()));
+            kit.advance(Duration.ofMinutes(59));
+            assertThat(kit.runs(metered)).hasSize(2);
+            kit.advance(Duration.ofMinutes(2));
+            assertThat(kit.runs(metered)).hasSize(3);
         }
 
         @Test

@@ -3,6 +3,7 @@ package dev.tockwork.spring;
 import dev.tockwork.Cron;
 import dev.tockwork.Job;
 import dev.tockwork.JobType;
+import dev.tockwork.Limit;
 import dev.tockwork.Missed;
 import dev.tockwork.Retry;
 import dev.tockwork.Schedule;
@@ -34,7 +35,26 @@ record Attributes(
                 read("retries", handler.retries(), Integer::valueOf).orElse(standard.retries()),
                 first,
                 most.orElse(first.compareTo(standard.maxDelay()) > 0 ? first : standard.maxDelay())));
+        type = type.limit(limit(handler));
         return handler.atMostOnce() ? type.atMostOnce() : type;
+    }
+
+    private Limit limit(JobHandler handler) {
+        return new Limit(
+                read("concurrency", handler.concurrency(), Integer::valueOf).orElse(null),
+                read("perNode", handler.perNode(), Integer::valueOf).orElse(null),
+                read("perExclusion", handler.perExclusion(), Integer::valueOf).orElse(1),
+                read("rate", handler.rate(), Attributes::rate).orElse(null));
+    }
+
+    private static Limit.Rate rate(String text) {
+        int slash = text.indexOf('/');
+        if (slash < 0) {
+            throw new IllegalArgumentException("A rate is a count and a period, as in 100/1m");
+        }
+        return new Limit.Rate(
+                Integer.parseInt(text.substring(0, slash).strip()),
+                duration(text.substring(slash + 1).strip()));
     }
 
     /** Empty if the cron is Spring's mark for "off". */
@@ -49,7 +69,10 @@ record Attributes(
                         duration("every", recurring.every()).map(Timing::every),
                         duration("fixedDelay", recurring.fixedDelay()).map(Timing::fixedDelay),
                         read("rrule", recurring.rrule(), rule -> Timing.rrule(rule, zone(recurring)))));
-        Schedule schedule = Schedule.of(job.type().name(), timing, job)
+        Schedule schedule = Schedule.of(
+                        job.type().name(),
+                        timing,
+                        text("tag", recurring.tag()).<Job<?>>map(job::tag).orElse(job))
                 .missed(missed(recurring))
                 .overlap(recurring.overlap())
                 .enabled(read("enabled", recurring.enabled(), Attributes::flag).orElse(true))
@@ -92,13 +115,15 @@ record Attributes(
     }
 
     private Optional<Duration> duration(String attribute, String value) {
-        return read(attribute, value, text -> {
-            // Spring would take a bare number for milliseconds, which is rarely what a timeout means.
-            if (text.matches("[+-]?\\d+")) {
-                throw new IllegalArgumentException("A duration needs a unit, as in " + text + "s");
-            }
-            return DurationFormatterUtils.detectAndParse(text);
-        });
+        return read(attribute, value, Attributes::duration);
+    }
+
+    private static Duration duration(String text) {
+        // Spring would take a bare number for milliseconds, which is rarely what a timeout means.
+        if (text.matches("[+-]?\\d+")) {
+            throw new IllegalArgumentException("A duration needs a unit, as in " + text + "s");
+        }
+        return DurationFormatterUtils.detectAndParse(text);
     }
 
     private static boolean flag(String text) {

@@ -49,4 +49,16 @@ public @interface JobHandler {
 
     /** See {@link JobType#atMostOnce()}. */
     boolean atMostOnce() default false;
+
+    /** See {@link Limit#concurrency(int)}. */
+    String concurrency() default "";
+
+    /** See {@link Limit#perNode(int)}. */
+    String perNode() default "";
+
+    /** See {@link Limit#perExclusion(int)}. */
+    String perExclusion() default "";
+
+    /** How many runs may start in a period, across the cluster, as in {@code 100/1m}. */
+    String rate() default "";
 }

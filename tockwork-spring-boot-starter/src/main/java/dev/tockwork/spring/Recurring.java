@@ -64,6 +64,9 @@ public @interface Recurring {
     /** See {@link Schedule#group(String)}. */
     String group() default "";
 
+    /** Leaves its firings to the nodes that have this among their {@code tockwork.tags}. */
+    String tag() default "";
+
     /** With {@code false}, usually from a placeholder, the schedule is stored but does not fire. */
     String enabled() default "true";
 

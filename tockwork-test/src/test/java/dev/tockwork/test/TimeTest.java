@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.tockwork.Cron;
 import dev.tockwork.JobInfo;
 import dev.tockwork.JobType;
+import dev.tockwork.Limit;
 import dev.tockwork.Missed;
 import dev.tockwork.Outcome;
 import dev.tockwork.Overlap;
@@ -23,6 +24,7 @@ import dev.tockwork.RunInfo;
 import dev.tockwork.Schedule;
 import dev.tockwork.Timing;
 import dev.tockwork.Tockwork;
+import dev.tockwork.Workflow;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,6 +58,35 @@ class TimeTest {
         assertThat(kit.runs()).extracting(RunInfo::startedAt).containsExactly(START.plus(ofDays(3)));
         assertThat(tockwork.find(id)).isEmpty();
         assertThat(tockwork.history(id)).isEqualTo(kit.runs());
+    }
+
+    @Test
+    void aRateSpreadsJobsOverItsPeriods(TockworkTestKit kit) {
+        Tockwork tockwork = kit.start(node ->
+                node.handle(NUMBER.limit(Limit.none().rate(2, ofDays(1))), (n, run) -> Outcome.done()));
+        tockwork.enqueueAll(IntStream.range(0, 5).mapToObj(NUMBER::with).toList());
+
+        kit.advance(ofDays(3));
+
+        assertThat(kit.runs())
+                .extracting(run -> Duration.between(START, run.startedAt()).toHours())
+                .containsExactly(0L, 0L, 24L, 24L, 48L);
+    }
+
+    @Test
+    void aWorkflowAndAPauseFollowVirtualTime(TockworkTestKit kit) {
+        Tockwork tockwork = kit.start(
+                node -> node.handle(NUMBER, (n, run) -> Outcome.done()).handle(TICK, (none, run) -> Outcome.done()));
+        tockwork.limits().pause("tick", "test");
+        tockwork.enqueueWorkflow(Workflow.chain(NUMBER.with(1).after(ofDays(1)), NUMBER.with(2), TICK.job()));
+
+        kit.advance(ofDays(2));
+        tockwork.limits().resume("tick");
+        kit.runDue();
+
+        assertThat(kit.runs())
+                .extracting(RunInfo::startedAt)
+                .containsExactly(START.plus(ofDays(1)), START.plus(ofDays(1)), START.plus(ofDays(2)));
     }
 
     @Test

@@ -34,7 +34,7 @@ public record Payload(int id, long micros, String fill) implements Serializable 
         return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
     }
 
-    String key() {
+    public String key() {
         return "job-" + id;
     }
 }

@@ -19,6 +19,9 @@ public final class Scenarios {
             Drain.manyTypes(),
             Drain.largePayloads(),
             Drain.onSqlite(),
+            Flow.interleavedKeys(),
+            Flow.groupedKeys(),
+            Flow.fanOut(),
             new BulkEnqueue(),
             new ConcurrentEnqueue());
 
