@@ -24,6 +24,7 @@
     <module>tockwork-micrometer</module>
     <module>tockwork-test</module>
     <module>tockwork-r2dbc</module>
+    <module>tockwork-spring-tx</module>
     <module>tockwork-spring-boot-starter</module>
     <module>tockwork-import</module>
     <module>tockwork-quartz</module>
@@ -112,6 +113,11 @@
       <dependency>
         <groupId>dev.tockwork</groupId>
         <artifactId>tockwork-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tockwork</groupId>
+        <artifactId>tockwork-spring-tx</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

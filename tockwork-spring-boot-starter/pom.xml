@@ -32,6 +32,10 @@
       <groupId>dev.tockwork</groupId>
       <artifactId>tockwork-jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tockwork</groupId>
+      <artifactId>tockwork-spring-tx</artifactId>
+    </dependency>
     <!-- Without Reactor and Micrometer, which an application has or has not. -->
     <dependency>
       <groupId>dev.tockwork</groupId>

@@ -5,6 +5,7 @@ import dev.tockwork.Outcome;
 import dev.tockwork.Tockwork;
 import dev.tockwork.Transaction;
 import dev.tockwork.spi.Stages;
+import dev.tockwork.spring.tx.OpenTransactions;
 import dev.tockwork.test.TockworkTestKit;
 import java.sql.Connection;
 import java.util.concurrent.CompletionStage;

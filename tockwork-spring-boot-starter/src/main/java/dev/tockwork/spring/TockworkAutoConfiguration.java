@@ -1,6 +1,7 @@
 package dev.tockwork.spring;
 
 import dev.tockwork.Tockwork;
+import dev.tockwork.spring.tx.OpenTransactions;
 import java.util.Set;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;

@@ -1,4 +1,4 @@
-package dev.tockwork.spring;
+package dev.tockwork.spring.tx;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +12,11 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /**
  * Tells an open transaction from one that has committed. Spring calls a transaction active during its after-commit
- * callbacks too, and a job that joined it there might never be committed.
+ * callbacks too, and a job that joined it there might never be committed. It must be a bean, to follow
+ * the transaction managers.
  */
-final class OpenTransactions implements BeanPostProcessor, TransactionExecutionListener {
-    static boolean onThisThread() {
+public final class OpenTransactions implements BeanPostProcessor, TransactionExecutionListener {
+    public static boolean onThisThread() {
         return TransactionSynchronizationManager.isActualTransactionActive()
                 && TransactionSynchronizationManager.isSynchronizationActive()
                 && TransactionSynchronizationManager.getSynchronizations().stream()
