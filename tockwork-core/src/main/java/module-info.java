@@ -10,6 +10,8 @@ module dev.tockwork {
     exports dev.tockwork;
     exports dev.tockwork.spi;
 
+    opens dev.tockwork.engine.operations to
+            com.fasterxml.jackson.databind;
     opens dev.tockwork.engine.rules to
             com.fasterxml.jackson.databind;
 

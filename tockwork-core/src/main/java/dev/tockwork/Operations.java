@@ -44,6 +44,15 @@ public interface Operations {
     /** All that is stored of a schedule, as an editor needs it. */
     CompletionStage<Optional<StoredSchedule>> schedule(String name);
 
+    /**
+     * The latest {@code runs} and coming {@code firings} (up to 100 each) of up to 1,000 schedules. Those that do not
+     * exist are left out.
+     */
+    CompletionStage<List<Outlook>> outlooks(Collection<String> schedules, int runs, int firings);
+
+    /** The names of the stored calendars, in order. */
+    CompletionStage<Page<String>> calendars(@Nullable String cursor, int limit);
+
     /** The nodes that have not left or been cleared away, by id. */
     CompletionStage<Page<NodeInfo>> nodes(@Nullable String cursor, int limit);
 
@@ -117,6 +126,13 @@ public interface Operations {
             return count(Change.APPLIED) + count(Change.MAY_STILL_RUN);
         }
     }
+
+    /**
+     * A schedule's recent past and near future, each oldest first.
+     *
+     * @param coming empty unless the schedule is active and this JVM can work out its timing
+     */
+    record Outlook(String schedule, List<RunInfo> recent, List<Instant> coming) {}
 
     /**
      * Something that someone did.

@@ -33,6 +33,9 @@ public interface Tockwork extends Client, AutoCloseable {
     /** Pauses and limits, for the whole cluster. */
     Limits limits();
 
+    /** Lists, explanations and bulk changes, for dashboards and other tools. */
+    Operations operations();
+
     /** Claims no more, and hands back what has not started, until {@link #start()}. Running handlers carry on. */
     void standby();
 

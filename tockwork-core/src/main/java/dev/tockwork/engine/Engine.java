@@ -3,6 +3,7 @@ package dev.tockwork.engine;
 import dev.tockwork.Client;
 import dev.tockwork.Limits;
 import dev.tockwork.NodeStatus;
+import dev.tockwork.Operations;
 import dev.tockwork.Tockwork;
 import dev.tockwork.Transaction;
 import dev.tockwork.engine.node.Binding;
@@ -83,6 +84,11 @@ final class Engine<C> extends BlockingClient implements Tockwork {
     @Override
     public Client within(Transaction transaction) {
         return hub.client(Objects.requireNonNull(transaction, "transaction"));
+    }
+
+    @Override
+    public Operations operations() {
+        return new OperationsClient(hub.scope(null), "application");
     }
 
     @Override

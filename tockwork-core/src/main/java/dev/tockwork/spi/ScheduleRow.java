@@ -16,6 +16,7 @@ public final class ScheduleRow {
     public long createdAt;
     public long startsAt;
     public boolean paused;
+    public @Nullable String pausedBy;
     public boolean orphaned;
     public boolean deleted;
     public boolean takesTurns;

@@ -19,4 +19,6 @@ public interface Tables {
     SettingTable settings();
 
     Census census();
+
+    Inspection inspection();
 }

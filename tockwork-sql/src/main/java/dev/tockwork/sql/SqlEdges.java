@@ -51,7 +51,7 @@ record SqlEdges(SqlTables sql) implements EdgeTable {
         return sql.query("edge.notices").lock(Lock.SKIP).with("most", limit).list(SqlEdges::read);
     }
 
-    private static Edge read(Row row) {
+    static Edge read(Row row) {
         return new Edge(
                 row.number("parent"),
                 SqlTables.constant(State.class, row.text("state")),

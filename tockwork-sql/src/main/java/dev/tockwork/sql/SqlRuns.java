@@ -56,7 +56,7 @@ record SqlRuns(SqlTables sql) implements RunTable {
         });
     }
 
-    private static RunInfo read(Row row) {
+    static RunInfo read(Row row) {
         return new RunInfo(
                 row.numberOrNull("job_id"),
                 row.text("type"),

@@ -19,6 +19,7 @@ record SqlSchedules(SqlTables sql) implements ScheduleTable {
             .number("created_at", row -> row.createdAt)
             .number("starts_at", row -> row.startsAt)
             .flag("paused", row -> row.paused)
+            .text("paused_by", row -> row.pausedBy)
             .flag("orphaned", row -> row.orphaned)
             .flag("deleted", row -> row.deleted)
             .flag("takes_turns", row -> row.takesTurns)
@@ -77,7 +78,7 @@ record SqlSchedules(SqlTables sql) implements ScheduleTable {
         return sql.query("schedule.using_calendar").with("name", calendar).list(row -> row.text("name"));
     }
 
-    private static ScheduleRow read(Row row) {
+    static ScheduleRow read(Row row) {
         ScheduleRow schedule = new ScheduleRow(row.text("name"));
         schedule.group = row.textOrNull("group_name");
         schedule.definition = row.text("definition");
@@ -86,6 +87,7 @@ record SqlSchedules(SqlTables sql) implements ScheduleTable {
         schedule.createdAt = row.number("created_at");
         schedule.startsAt = row.number("starts_at");
         schedule.paused = row.flag("paused");
+        schedule.pausedBy = row.textOrNull("paused_by");
         schedule.orphaned = row.flag("orphaned");
         schedule.deleted = row.flag("deleted");
         schedule.takesTurns = row.flag("takes_turns");

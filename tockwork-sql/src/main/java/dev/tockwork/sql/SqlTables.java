@@ -2,6 +2,7 @@ package dev.tockwork.sql;
 
 import dev.tockwork.spi.Census;
 import dev.tockwork.spi.EdgeTable;
+import dev.tockwork.spi.Inspection;
 import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.NodeTable;
 import dev.tockwork.spi.RunTable;
@@ -55,6 +56,11 @@ record SqlTables(Session session, Statements statements) implements Tables {
     @Override
     public Census census() {
         return new SqlCensus(this);
+    }
+
+    @Override
+    public Inspection inspection() {
+        return new SqlInspection(this);
     }
 
     /** How an enum is stored. */

@@ -29,8 +29,18 @@ final class Statements {
     private static final Pattern FRAGMENT = Pattern.compile("\\{(\\w+\\.\\w+)}");
     private static final Pattern PARAMETER = Pattern.compile("(?<!:):(\\w+)");
     private static final Pattern NAME = Pattern.compile("\\btockwork_(\\w+)");
-    private static final Set<String> TABLES =
-            Set.of("jobs", "claims", "edges", "runs", "schedules", "nodes", "settings");
+    private static final Set<String> TABLES = Set.of(
+            "jobs",
+            "claims",
+            "edges",
+            "runs",
+            "schedules",
+            "nodes",
+            "settings",
+            "job_view",
+            "run_view",
+            "schedule_view",
+            "node_view");
 
     /** A statement as the driver takes it, with the name of each of its parameters in turn. */
     record Statement(String sql, List<String> parameters, boolean bulk) {}
@@ -56,7 +66,11 @@ final class Statements {
         migrations = IntStream.rangeClosed(1, SCHEMA_VERSION)
                 .mapToObj(version -> resource(dialect.folder() + "/V" + version + "__tockwork.sql"))
                 .toList();
-        for (String file : List.of("portable.sql", dialect.folder() + ".sql")) {
+        for (String file : List.of(
+                "portable.sql", "operations.sql", dialect.folder() + ".sql", dialect.folder() + "/operations.sql")) {
+            if (Statements.class.getResource(file) == null) {
+                continue;
+            }
             Matcher entry = ENTRY.matcher(resource(file));
             while (entry.find()) {
                 String text = entry.group(3).replaceAll("(?m)^--.*\\R", "").strip();

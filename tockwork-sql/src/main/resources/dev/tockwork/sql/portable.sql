@@ -17,7 +17,7 @@ job_id, type, key, attempt, result, node, due_at, started_at, ended_at, detail, 
 -- name: schedule.columns
 name, group_name, definition, calendars, revision, created_at, starts_at, paused, orphaned, deleted, takes_turns,
 declared, formerly_declared, job_id, next_at, decided_through, last_at, firings, failures, failed_job_id,
-last_success_at, saved_state
+last_success_at, saved_state, paused_by
 
 -- name: clock.now
 SELECT :now AS now
@@ -173,7 +173,7 @@ SET group_name = :group_name, definition = coalesce(:definition, definition),
     orphaned = :orphaned, deleted = :deleted, takes_turns = :takes_turns, declared = :declared,
     formerly_declared = :formerly_declared, job_id = :job_id, next_at = :next_at, decided_through = :decided_through,
     last_at = :last_at, firings = :firings, failures = :failures, failed_job_id = :failed_job_id,
-    last_success_at = :last_success_at, saved_state = :saved_state
+    last_success_at = :last_success_at, saved_state = :saved_state, paused_by = :paused_by
 WHERE name = :name
 
 -- name: schedule.delete

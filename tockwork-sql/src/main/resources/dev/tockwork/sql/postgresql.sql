@@ -265,7 +265,8 @@ SET group_name = r.group_name, definition = coalesce(r.definition, s.definition)
     paused = r.paused, orphaned = r.orphaned, deleted = r.deleted, takes_turns = r.takes_turns, declared = r.declared,
     formerly_declared = r.formerly_declared, job_id = r.job_id, next_at = r.next_at,
     decided_through = r.decided_through, last_at = r.last_at, firings = r.firings, failures = r.failures,
-    failed_job_id = r.failed_job_id, last_success_at = r.last_success_at, saved_state = r.saved_state
+    failed_job_id = r.failed_job_id, last_success_at = r.last_success_at, saved_state = r.saved_state,
+    paused_by = r.paused_by
 FROM (SELECT unnest(:name::text[]) AS name, unnest(:group_name::text[]) AS group_name,
              unnest(:definition::text[]) AS definition, unnest(:payload::text[]) AS payload,
              unnest(:calendars::text[]) AS calendars, unnest(:revision::bigint[]) AS revision,
@@ -277,7 +278,7 @@ FROM (SELECT unnest(:name::text[]) AS name, unnest(:group_name::text[]) AS group
              unnest(:decided_through::bigint[]) AS decided_through, unnest(:last_at::bigint[]) AS last_at,
              unnest(:firings::bigint[]) AS firings, unnest(:failures::bigint[]) AS failures,
              unnest(:failed_job_id::bigint[]) AS failed_job_id, unnest(:last_success_at::bigint[]) AS last_success_at,
-             unnest(:saved_state::text[]) AS saved_state) r
+             unnest(:saved_state::text[]) AS saved_state, unnest(:paused_by::text[]) AS paused_by) r
 WHERE s.name BETWEEN r.name AND r.name
 
 -- name: schedule.delete (bulk)

@@ -58,6 +58,11 @@ public final class Edit {
         });
     }
 
+    /** Writes the edit, for steps that must take their locks after all of its own. */
+    public CompletableFuture<Tables> written() {
+        return flush().thenApply(done -> tables);
+    }
+
     /** Locks schedules, then the jobs of these tickets, and reads the clock. */
     CompletableFuture<Void> lock(Collection<? extends Ticket> tickets, Lock lock) {
         Set<String> schedules = new HashSet<>();

@@ -7,14 +7,26 @@ import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.Lock;
 import dev.tockwork.spi.Stages;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a client can do to one stored job. */
+/** What a client can do to stored jobs. */
 public final class JobEdits {
     private JobEdits() {}
+
+    /** What can be done to many jobs at once. */
+    public enum Verb {
+        RETRY,
+        CANCEL,
+        DISCARD
+    }
 
     /** Finds a job without locking it, since its schedule has to be locked first. */
     @FunctionalInterface
@@ -74,52 +86,87 @@ public final class JobEdits {
     }
 
     public static CompletableFuture<Change> retry(Edit edit, Finder finder) {
-        return change(
-                edit,
-                finder,
-                true,
-                job -> edit.tables
-                        .jobs()
-                        .holding(job.key == null ? List.of() : List.of(new JobTable.Key(job.type, job.key)), Lock.NONE)
-                        .thenCompose(holders -> {
-                            if (!holders.isEmpty()) {
-                                return Stages.of(Change.KEY_TAKEN);
-                            }
-                            job.dueAt = edit.now();
-                            job.expiresAt = null;
-                            edit.restart(job);
-                            return ExtraRuns.join(edit, job).thenApply(done -> Change.APPLIED);
-                        }));
+        return only(retryAll(edit, finder));
     }
 
     public static CompletableFuture<Change> discard(Edit edit, Finder finder) {
-        return change(edit, finder, true, job -> {
-            if (job.managed) {
-                leaveToAdapter(edit, job);
-            } else {
-                edit.record(job, RunInfo.Result.DISCARDED, null);
-                edit.delete(job);
+        return change(edit, finder, true, job -> Stages.of(discard(edit, job)));
+    }
+
+    /** Changes distinct jobs together. There is a result for each, in no particular order. */
+    public static CompletableFuture<List<Change>> apply(Edit edit, Verb verb, List<Long> ids) {
+        Finder finder = jobs -> jobs.get(ids, Lock.NONE);
+        CompletableFuture<List<Change>> found = switch (verb) {
+            case RETRY -> retryAll(edit, finder);
+            case CANCEL -> changeAll(edit, finder, false, job -> Stages.of(cancel(edit, job, null)));
+            case DISCARD -> changeAll(edit, finder, true, job -> Stages.of(discard(edit, job)));
+        };
+        return found.thenApply(changes -> Stream.concat(changes.stream(), Stream.generate(() -> Change.NOT_FOUND))
+                .limit(ids.size())
+                .toList());
+    }
+
+    private static CompletableFuture<List<Change>> retryAll(Edit edit, Finder finder) {
+        Set<JobTable.Key> taken = new HashSet<>();
+        Finder withKeys = jobs -> finder.find(jobs)
+                .thenCompose(found -> jobs.holding(keys(found), Lock.NONE).thenApply(holders -> {
+                    taken.addAll(keys(holders));
+                    return found;
+                }));
+        return changeAll(edit, withKeys, true, job -> {
+            if (job.key != null && !taken.add(new JobTable.Key(job.type, job.key))) {
+                return Stages.of(Change.KEY_TAKEN);
             }
-            return Stages.of(Change.APPLIED);
+            job.dueAt = edit.now();
+            job.expiresAt = null;
+            edit.restart(job);
+            return ExtraRuns.join(edit, job).thenApply(done -> Change.APPLIED);
         });
+    }
+
+    private static List<JobTable.Key> keys(List<JobRow> jobs) {
+        return jobs.stream()
+                .filter(job -> job.key != null)
+                .map(job -> new JobTable.Key(job.type, Objects.requireNonNull(job.key)))
+                .distinct()
+                .toList();
+    }
+
+    private static Change discard(Edit edit, JobRow job) {
+        if (job.managed) {
+            leaveToAdapter(edit, job);
+        } else {
+            edit.record(job, RunInfo.Result.DISCARDED, null);
+            edit.delete(job);
+        }
+        return Change.APPLIED;
     }
 
     private static CompletableFuture<Change> change(
             Edit edit, Finder finder, boolean wantsFailed, Function<JobRow, CompletableFuture<Change>> change) {
-        return finder.find(edit.tables.jobs()).thenCompose(found -> {
-            if (found.isEmpty()) {
-                return Stages.of(Change.NOT_FOUND);
-            }
-            return edit.lock(List.of(Reclaims.Owned.of(found.get(0))), Lock.WAIT)
-                    .thenCompose(done -> {
-                        JobRow job = edit.job(found.get(0).id);
-                        if (job == null) {
-                            return Stages.of(Change.NOT_FOUND);
-                        }
-                        return (job.state == JobInfo.State.FAILED) == wantsFailed
-                                ? change.apply(job)
-                                : Stages.of(Change.WRONG_STATE);
-                    });
-        });
+        return only(changeAll(edit, finder, wantsFailed, change));
+    }
+
+    private static CompletableFuture<Change> only(CompletableFuture<List<Change>> changes) {
+        return changes.thenApply(all -> all.isEmpty() ? Change.NOT_FOUND : all.get(0));
+    }
+
+    /** Has no result for a job that has gone. */
+    private static CompletableFuture<List<Change>> changeAll(
+            Edit edit, Finder finder, boolean wantsFailed, Function<JobRow, CompletableFuture<Change>> change) {
+        List<Change> changes = new ArrayList<>();
+        return finder.find(edit.tables.jobs())
+                .thenCompose(found -> edit.lock(
+                                found.stream().map(Reclaims.Owned::of).toList(), Lock.WAIT)
+                        .thenCompose(done -> Stages.each(found, seen -> {
+                            JobRow job = edit.job(seen.id);
+                            if (job == null) {
+                                return Stages.done();
+                            }
+                            boolean applies = (job.state == JobInfo.State.FAILED) == wantsFailed;
+                            return (applies ? change.apply(job) : Stages.of(Change.WRONG_STATE))
+                                    .thenAccept(changes::add);
+                        })))
+                .thenApply(done -> changes);
     }
 }

@@ -8,7 +8,7 @@ public final class Leases {
     private static final long LONGEST = 120_000_000;
 
     /** How long after its last renewal what a node has published still counts. */
-    static final long ALIVE = 2 * SHORTEST;
+    public static final long ALIVE = 2 * SHORTEST;
 
     private Leases() {}
 

@@ -24,19 +24,23 @@ public final class Previews {
                     if (plan == null || plan.row.deleted) {
                         throw noSuchSchedule(name);
                     }
-                    ScheduleRow row = plan.row;
-                    long now = edit.now() - plan.jitter();
-                    if (row.nextAt != null && row.nextAt > now) {
-                        return preview(plan, row.nextAt, count);
-                    }
-                    if (row.jobId != null) {
-                        // Its live job is due or running, and so is not among the coming firings.
-                        row.firings++;
-                        row.lastAt = edit.now();
-                    }
-                    row.decidedThrough = Math.max(row.decidedThrough, now);
-                    return preview(plan, plan.upcoming(edit.now()), count);
+                    return stored(edit, plan, count);
                 });
+    }
+
+    static Preview stored(Edit edit, Plan plan, int count) {
+        ScheduleRow row = plan.row;
+        long now = edit.now() - plan.jitter();
+        if (row.nextAt != null && row.nextAt > now) {
+            return preview(plan, row.nextAt, count);
+        }
+        if (row.jobId != null) {
+            // Its live job is due or running, and so is not among the coming firings.
+            row.firings++;
+            row.lastAt = edit.now();
+        }
+        row.decidedThrough = Math.max(row.decidedThrough, now);
+        return preview(plan, plan.upcoming(edit.now()), count);
     }
 
     public static CompletableFuture<Preview> draft(Edit edit, Draft draft, int count) {

@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Creates and changes schedules, leaving each with exactly the job that its present state calls for. */
 public final class ScheduleEdits {
@@ -50,12 +51,20 @@ public final class ScheduleEdits {
     }
 
     public static CompletableFuture<Change> pause(Edit edit, List<String> names, boolean paused) {
+        return pause(edit, names, paused, null);
+    }
+
+    /** A schedule that is already paused keeps the name of whoever paused it. */
+    public static CompletableFuture<Change> pause(Edit edit, List<String> names, boolean paused, @Nullable String who) {
         return forEach(edit, names, plan -> {
             if (plan.row.paused && !paused) {
                 skipToNow(edit, plan, "The schedule was paused");
             }
             boolean changed = plan.row.paused != paused;
             plan.row.paused = paused;
+            if (changed) {
+                plan.row.pausedBy = paused ? who : null;
+            }
             Change change = rearm(edit, plan, changed && !paused);
             return paused ? change : Change.APPLIED;
         });
@@ -178,6 +187,7 @@ public final class ScheduleEdits {
         row.decidedThrough = Math.max(Math.min(row.decidedThrough, now), row.startsAt - 1);
         row.deleted = false;
         row.paused = false;
+        row.pausedBy = null;
         row.orphaned = false;
         row.formerlyDeclared = null;
         row.lastAt = null;

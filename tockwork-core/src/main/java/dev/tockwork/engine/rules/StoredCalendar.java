@@ -16,7 +16,7 @@ record StoredCalendar(
         JsonNode excludes,
         @Nullable String declared,
         @Nullable String formerlyDeclared) {
-    private static final String PREFIX = "calendar:";
+    static final String PREFIX = "calendar:";
 
     static String setting(String name) {
         return PREFIX + name;
