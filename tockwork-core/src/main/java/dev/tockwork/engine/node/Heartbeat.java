@@ -134,6 +134,8 @@ final class Heartbeat {
                     node.lease.renewed(sentNanos, node.nanos());
                     claimer.surveyNow();
                     renew();
+                    // Word of a change may have come meanwhile, and nothing else would act on it.
+                    reconcile();
                 },
                 failure -> {
                     node.outage.failed(RECONCILE, failure);
