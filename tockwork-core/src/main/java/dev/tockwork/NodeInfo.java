@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * A node, as the database knows it.
  *
- * @param id new at each start, and too large for a JavaScript number
+ * @param id new at each start
  * @param live whether it has renewed in the last 10 seconds
  * @param types the job types that it handles
  * @param jobs how many jobs it has claimed

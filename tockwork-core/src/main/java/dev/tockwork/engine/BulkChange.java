@@ -74,9 +74,10 @@ final class BulkChange {
     private CompletableFuture<Void> pass(JobFilter filter, String target, long newest, int passes) {
         LongStream.Builder found = LongStream.builder();
         Deque<Optional<String>> cursors = new ArrayDeque<>(List.of(Optional.empty()));
-        Stream<Optional<String>> pages = Stream.generate(cursors::poll).takeWhile(Objects::nonNull);
+        Iterable<Optional<String>> pages =
+                () -> Stream.generate(cursors::poll).takeWhile(Objects::nonNull).iterator();
         return Stages.each(
-                        pages::iterator,
+                        pages,
                         cursor -> scope.read(tables -> new JobPages(tables).page(filter, cursor.orElse(null), PAGE))
                                 .thenAccept(page -> {
                                     page.items().stream()
