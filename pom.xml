@@ -54,6 +54,10 @@
     <!-- The modules of spring-tests repeat these, since a parent's version cannot be a property. -->
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
+    <!-- Tests of whole processes and of the browser. CI runs them, with -DexcludedGroups=none. -->
+    <excludedGroups>slow</excludedGroups>
+    <!-- The tests are short, so the optimizing compiler would only take processor time from them. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 

@@ -15,8 +15,10 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class FaultsTest {
     private static final int ROUNDS = Integer.getInteger("faults.rounds", 2);
 

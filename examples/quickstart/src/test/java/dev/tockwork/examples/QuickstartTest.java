@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tockwork.testing.ChildJvm;
 import dev.tockwork.testing.Postgres;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class QuickstartTest {
     @Test
     void secondRunFindsAndRunsWhatTheFirstLeftPending(@TempDir Path directory) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Dependants {
     private static final int CHUNK = 2000;
-    private static final int NOTICES = 20;
+    private static final int NOTICES = CHUNK / 2;
 
     /** How far down a cancellation goes in one transaction. */
     private static final int DEPTH = 16;
@@ -55,23 +55,23 @@ public final class Dependants {
 
     /** Works off some of the stored notices. */
     public static CompletableFuture<Backlog> catchUp(Edit edit) {
-        Dependants dependants = edit.dependants;
-        return edit.tables
-                .edges()
-                .notices(NOTICES)
-                .thenCompose(found -> found.isEmpty()
-                        ? Stages.of(Backlog.NONE)
-                        : edit.readClock()
-                                // One parent can have a notice of its failure and one of its end, which are taken in
-                                // turn.
-                                .thenCompose(done -> Stages.each(
-                                        found,
-                                        notice -> dependants
-                                                .deliver(List.of(notice))
-                                                .thenCompose(left -> edit.tables
-                                                        .edges()
-                                                        .delete(left.isEmpty() ? List.of(notice) : List.of()))))
-                                .thenApply(done -> dependants.told > 0 ? Backlog.SHRINKING : Backlog.LOCKED));
+        EdgeTable table = edit.tables.edges();
+        return table.notices(NOTICES).thenCompose(found -> {
+            if (found.isEmpty()) {
+                return Stages.of(Backlog.NONE);
+            }
+            // One parent can have a notice of its failure and one of its end, which are taken in turn.
+            Set<Long> parents = new HashSet<>();
+            List<Edge> batch = found.stream()
+                    .filter(notice -> parents.add(notice.parent()))
+                    .toList();
+            return edit.readClock()
+                    .thenCompose(done -> edit.dependants.deliver(batch, CHUNK / batch.size()))
+                    .thenCompose(left -> table.delete(batch.stream()
+                            .filter(notice -> !left.contains(notice))
+                            .toList()))
+                    .thenApply(done -> edit.dependants.told > 0 ? Backlog.SHRINKING : Backlog.LOCKED);
+        });
     }
 
     /** The first word on a job counts, but for a failure, which its end overtakes. */
@@ -106,7 +106,7 @@ public final class Dependants {
         return Stages.each(extensions, entry -> Workflows.extend(edit, entry.getKey(), entry.getValue()))
                 .thenCompose(done -> Stages.each(
                         Collections.nCopies(DEPTH, left),
-                        same -> deliver(takeNotices()).thenAccept(left::addAll)))
+                        same -> deliver(takeNotices(), CHUNK).thenAccept(left::addAll)))
                 .thenCompose(done -> {
                     extensions.clear();
                     left.addAll(takeNotices());
@@ -127,14 +127,14 @@ public final class Dependants {
         return taken;
     }
 
-    /** Returns the notices that still have children to tell. */
-    private CompletableFuture<Set<Edge>> deliver(List<Edge> batch) {
+    /** Tells up to {@code limit} children of each parent. Returns the notices that still have children to tell. */
+    private CompletableFuture<Set<Edge>> deliver(List<Edge> batch, int limit) {
         Map<Long, Edge> byParent = batch.stream().collect(Collectors.toMap(Edge::parent, notice -> notice));
         Set<Edge> left = new LinkedHashSet<>();
         List<Edge> closed = new ArrayList<>();
         List<Edge> met = new ArrayList<>();
         EdgeTable table = edit.tables.edges();
-        return table.open(batch, CHUNK)
+        return table.open(batch, limit)
                 .thenCompose(
                         edges -> edit.loadJobs(edges.stream().map(Edge::child).toList(), Lock.SKIP)
                                 .thenApply(done -> edges))
@@ -142,7 +142,7 @@ public final class Dependants {
                     Map<Long, Integer> counts = new HashMap<>();
                     for (Edge edge : edges) {
                         Edge notice = Objects.requireNonNull(byParent.get(edge.parent()));
-                        if (counts.merge(edge.parent(), 1, Integer::sum) == CHUNK || edit.busy(edge.child())) {
+                        if (counts.merge(edge.parent(), 1, Integer::sum) == limit || edit.busy(edge.child())) {
                             left.add(notice);
                         }
                         if (!edit.busy(edge.child())) {
