@@ -136,4 +136,20 @@ class JobOptionsTest {
                     .isInstanceOf(IllegalArgumentException.class);
         }
     }
+
+    @StoreTest
+    void damagedBookkeepingHoldsUpNeitherItsJobNorItsSchedule(Cluster cluster) {
+        cluster.client().schedules().put(Schedule.of("s", Timing.every(LONG), NUMBER.with(1)));
+        cluster.enqueue(NUMBER.with(2));
+        cluster.database().execute("UPDATE tockwork_jobs SET suspicion = '{', progress = '7', firing = '{}'");
+        Recorder<Integer> runs = new Recorder<>();
+
+        cluster.node().handle(NUMBER, runs).start();
+
+        eventually(() -> assertThat(
+                        cluster.client().schedules().find("s").orElseThrow().nextAt())
+                .isAfter(Instant.now()));
+        cluster.awaitJobsLeft(1);
+        assertThat(runs.payloads()).containsExactlyInAnyOrder(1, 2);
+    }
 }

@@ -111,7 +111,7 @@ final class Attempt extends Held {
         exclusive = job.exclusion() != null;
         crowd = Suspicion.read(job.suspicion()).crowd();
         expiresAt = job.expiresAt();
-        note = job.firing() == null ? null : FiringNote.read(job.firing());
+        note = job.schedule() == null ? null : FiringNote.read(job.firing(), dueAt);
         once = kind.type.isAtMostOnce() || (kind.adapter != null && !kind.adapter.repeatable(payload));
         if (expiresAt != null && expiresAt - batch.clock.time() < FAR) {
             startByNanos = batch.clock.arrivalNanos() + Math.max(-FAR, expiresAt - batch.clock.time()) * 1000;

@@ -315,7 +315,7 @@ public final class Explanation {
 
     private void due(JobRow job, boolean unhindered) {
         Instant at = Micros.instant(job.dueAt);
-        if (job.firing != null && FiringNote.read(job.firing).role() == FiringNote.Role.STALLED) {
+        if (job.firing != null && FiringNote.of(job).role() == FiringNote.Role.STALLED) {
             add(
                     STALLED,
                     "A node could not work out the schedule's next firing, and its log says why. It is tried again at "

@@ -28,12 +28,18 @@ public record FiringNote(
         STALLED
     }
 
-    public static FiringNote read(String json) {
-        return Json.read(json, FiringNote.class);
+    public FiringNote {
+        Objects.requireNonNull(role);
     }
 
-    static FiringNote of(JobRow job) {
-        return read(Objects.requireNonNull(job.firing));
+    /** A firing whose note cannot be read counts as a plain one for its due time. */
+    public static FiringNote read(@Nullable String json, long dueAt) {
+        return Json.readIfSound(json, FiringNote.class)
+                .orElseGet(() -> new FiringNote(dueAt, Role.SERIAL, false, null, null));
+    }
+
+    public static FiringNote of(JobRow job) {
+        return read(job.firing, job.dueAt);
     }
 
     String json() {

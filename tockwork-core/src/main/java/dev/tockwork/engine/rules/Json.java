@@ -11,7 +11,9 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The engine's own JSON columns. */
 public final class Json {
@@ -44,6 +46,15 @@ public final class Json {
             return READERS.computeIfAbsent(type, MAPPER::readerFor).readValue(json);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** For a job's bookkeeping. A value that someone has damaged must not hold up the jobs that are claimed with it. */
+    static <T> Optional<T> readIfSound(@Nullable String json, Class<T> type) {
+        try {
+            return json == null ? Optional.empty() : Optional.ofNullable(read(json, type));
+        } catch (UncheckedIOException damaged) {
+            return Optional.empty();
         }
     }
 }

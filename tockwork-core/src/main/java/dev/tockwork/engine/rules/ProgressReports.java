@@ -27,6 +27,6 @@ public final class ProgressReports {
     }
 
     public static @Nullable Progress read(JobRow job) {
-        return job.progress == null ? null : Json.read(job.progress, Progress.class);
+        return Json.readIfSound(job.progress, Progress.class).orElse(null);
     }
 }

@@ -16,7 +16,7 @@ public record Suspicion(int losses, int strikes, int crowd, boolean onTrial) {
     static final int STRIKES = 3;
 
     public static Suspicion read(@Nullable String json) {
-        return json == null ? NONE : Json.read(json, Suspicion.class);
+        return Json.readIfSound(json, Suspicion.class).orElse(NONE);
     }
 
     /** After the loss of a node that held {@code held} jobs, {@code trials} of them on trial. */
