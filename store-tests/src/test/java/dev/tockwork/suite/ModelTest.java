@@ -18,6 +18,7 @@ import dev.tockwork.Limit;
 import dev.tockwork.Operations;
 import dev.tockwork.Outcome;
 import dev.tockwork.Reason;
+import dev.tockwork.Reason.Kind;
 import dev.tockwork.Tockwork;
 import dev.tockwork.Workflow;
 import dev.tockwork.suite.fixture.Cluster;
@@ -243,7 +244,9 @@ class ModelTest {
             eventually(() -> assertThat(await(tockwork.operations().explain(job.id)))
                     .as("the explanation of %d", job.id)
                     .extracting(Reason::kind)
-                    .isNotEmpty()
+                    .containsAnyElementsOf(model.hindrances(job))
+                    // It may also be in line for an exclusion that is free, behind a job that something else holds.
+                    .filteredOn(kind -> kind != Kind.WAITING_FOR_KEY || job.spec.exclusion() == null)
                     .isSubsetOf(model.hindrances(job)));
         }
     }

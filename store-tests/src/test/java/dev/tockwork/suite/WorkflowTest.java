@@ -8,6 +8,7 @@ import static dev.tockwork.suite.fixture.Samples.failing;
 import static dev.tockwork.suite.fixture.Samples.jobs;
 import static dev.tockwork.suite.fixture.Samples.numbers;
 import static dev.tockwork.suite.fixture.Samples.promptly;
+import static dev.tockwork.suite.fixture.Samples.succeeding;
 import static dev.tockwork.suite.fixture.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -42,6 +43,17 @@ class WorkflowTest {
     /** Adds its payload to its parents' results. */
     private static final Handler<Integer> ADDING = (n, run) -> Outcome.done(
             n + run.results().all(Integer.class).stream().mapToInt(i -> i).sum());
+
+    @StoreTest
+    void aParentThatIsReplacedStillRunsAndFreesItsDependants(Cluster cluster) {
+        cluster.node().handle(TEXT, succeeding()).start();
+        long parent = cluster.enqueue(TEXT.with("old").key("k").at(FUTURE));
+        long child = cluster.enqueue(TEXT.with("child").waitFor(parent));
+
+        cluster.enqueue(TEXT.with("new").replacing("k"));
+
+        assertThat(cluster.awaitFinished(child)).containsExactly(RunInfo.Result.DONE);
+    }
 
     @StoreTest(bothStyles = true)
     void resultsFlowThroughADiamondOnSeveralNodes(Cluster cluster) {

@@ -217,7 +217,7 @@ public final class Explanation {
                         pause.by(),
                         pause.at());
             }
-            if (job.state != JobInfo.State.READY || job.dueAt > now) {
+            if (job.state == JobInfo.State.BLOCKED || job.dueAt > now) {
                 return Stages.done();
             }
             // A limit in the code is known only from the meter that nodes keep of it.

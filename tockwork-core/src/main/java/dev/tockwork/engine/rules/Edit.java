@@ -158,7 +158,9 @@ public final class Edit {
         return job != null && job.ownedBy(node, ticket.token()) ? job : null;
     }
 
+    /** The row may have been locked by its key, so this is also how the rest of the edit comes to know it. */
     void save(JobRow job) {
+        jobs.put(job.id, job);
         changes.updatedJobs.put(job.id, job);
     }
 
