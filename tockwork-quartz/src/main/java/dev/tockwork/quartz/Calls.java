@@ -1,0 +1,60 @@
+package dev.tockwork.quartz;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.quartz.JobPersistenceException;
+import dev.tockwork.spi.Ledger;
+import org.jspecify.annotations.Nullable;
+import dev.tockwork.spi.Stages;
+import dev.tockwork.Transaction;
+
+/** Runs each call of the API in one transaction: the caller's if the host knows of one, and otherwise its own. */
+record Calls(Model model, Host host, Ledger.Access access) {
+    interface Step<T extends @Nullable Object> {
+        T apply(Edit edit) throws JobPersistenceException;
+    }
+
+    interface Action {
+        void apply(Edit edit) throws JobPersistenceException;
+    }
+
+    <T extends @Nullable Object> T read(Step<T> step) throws JobPersistenceException {
+        return call(transaction -> access.read(
+                transaction, ledger -> Stages.attempt(() -> Stages.of(step.apply(new Edit(model, ledger, false))))));
+    }
+
+    <T> T edit(Step<T> step) throws JobPersistenceException {
+        return call(transaction -> access.edit(transaction, ledger -> Stages.attempt(() -> {
+            try {
+                return Stages.of(apply(step, new Edit(model, ledger, false)));
+            } catch (Entries.Overtaken e) {
+                return Stages.of(apply(step, new Edit(model, ledger, true)));
+            }
+        })));
+    }
+
+    void change(Action action) throws JobPersistenceException {
+        edit(edit -> {
+            action.apply(edit);
+            return true;
+        });
+    }
+
+    private static <T> T apply(Step<T> step, Edit edit) throws JobPersistenceException {
+        T result = step.apply(edit);
+        edit.flush();
+        return result;
+    }
+
+    private <T extends @Nullable Object> T call(Function<@Nullable Transaction, CompletableFuture<T>> work)
+            throws JobPersistenceException {
+        try {
+            return host.join(work).join();
+        } catch (RuntimeException e) {
+            Throwable cause = Stages.cause(e);
+            throw cause instanceof JobPersistenceException refusal
+                    ? refusal
+                    : new JobPersistenceException(String.valueOf(cause.getMessage()), cause);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.tockwork.quartz;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Properties;
+import org.quartz.core.QuartzScheduler;
+import org.quartz.core.QuartzSchedulerResources;
+import org.quartz.Scheduler;
+import org.quartz.SchedulerException;
+import org.quartz.impl.StdSchedulerFactory;
+import org.quartz.spi.ThreadExecutor;
+
+/**
+ * Use it in place of {@link StdSchedulerFactory}, with the same properties. Where they name Quartz's JDBC store, the
+ * scheduler keeps its jobs in Tockwork's tables and fires them with Tockwork's engine. One that keeps them in memory
+ * stays Quartz's own.
+ */
+public class TockworkSchedulerFactory extends StdSchedulerFactory {
+    private static final Logger LOG = LoggerFactory.getLogger(TockworkSchedulerFactory.class);
+
+    private @Nullable Configuration configuration;
+
+    /** Looks for its properties where Quartz does, unless it is initialized. */
+    public TockworkSchedulerFactory() {}
+
+    public TockworkSchedulerFactory(Properties properties) throws SchedulerException {
+        initialize(properties);
+    }
+
+    /** Reads its properties from this resource or file. */
+    public TockworkSchedulerFactory(String fileName) throws SchedulerException {
+        initialize(fileName);
+    }
+
+    /** The scheduler of {@code quartz.properties}. It hides Quartz's method, which would give Quartz's own. */
+    public static Scheduler getDefaultScheduler() throws SchedulerException {
+        return new TockworkSchedulerFactory().getScheduler();
+    }
+
+    @Override
+    public void initialize(Properties properties) {
+        Configuration given = new Configuration(properties);
+        configuration = given.inMemory() ? null : given;
+        try {
+            initializeQuartz(given.inMemory() ? properties : given.forQuartz());
+        } catch (SchedulerException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
+    /** Older versions of Quartz declare the exception, though none throws it. */
+    private void initializeQuartz(Properties properties) throws SchedulerException {
+        super.initialize(properties);
+    }
+
+    /** @throws SchedulerConfigException naming each property that cannot be honoured */
+    @Override
+    public Scheduler getScheduler() throws SchedulerException {
+        initialize();
+        if (configuration != null) {
+            configuration.check();
+        }
+        return super.getScheduler();
+    }
+
+    /**
+     * Where the scheduler gets its connections and transactions. Called during {@link #getScheduler()}, once Quartz has
+     * set up its data sources. By default it is the one that {@code org.quartz.jobStore.dataSource} names.
+     */
+    protected Host host(Properties properties) throws SchedulerException {
+        return ProviderHost.of(properties);
+    }
+
+    @Override
+    protected Scheduler instantiate(QuartzSchedulerResources resources, QuartzScheduler scheduler) {
+        Scheduler facade = super.instantiate(resources, scheduler);
+        Configuration taken = configuration;
+        if (taken != null && resources.getJobStore() instanceof TockworkJobStore store) {
+            LOG.info("Scheduler '{}' runs on Tockwork. {}", resources.getName(), taken.report());
+            store.setUp(new TockworkJobStore.Setup(
+                    taken, () -> host(taken.properties()), scheduler, facade, resources.getThreadPool()));
+        }
+        return facade;
+    }
+
+    /** Never starts Quartz's scheduler thread, which is all that it is given. For Quartz, which makes it by reflection. */
+    public static final class NoSchedulerThread implements ThreadExecutor {
+        @Override
+        public void execute(Thread thread) {}
+
+        @Override
+        public void initialize() {}
+    }
+}
