@@ -1,32 +1,33 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
-import dev.tockwork.spi.Adapter;
-import java.util.ArrayList;
-import org.quartz.Calendar;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import org.quartz.JobDetail;
-import org.quartz.JobPersistenceException;
-import dev.tockwork.spi.JobRow;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tockwork.StoreException;
+import dev.tockwork.spi.Adapter;
+import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.Ledger;
+import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.Stages;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.tockwork.spi.Lock;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
-import org.quartz.spi.OperableTrigger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.quartz.Calendar;
+import org.quartz.JobDetail;
+import org.quartz.JobPersistenceException;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
-import org.quartz.spi.SchedulerSignaler;
-import dev.tockwork.spi.Stages;
-import dev.tockwork.StoreException;
 import org.quartz.Trigger;
-import org.quartz.TriggerKey;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.TriggerKey;
+import org.quartz.spi.OperableTrigger;
+import org.quartz.spi.SchedulerSignaler;
 
 /** Decides on one batch of due jobs: fires their triggers, handles misfires, and recovers from lost nodes. */
 final class Admission {
@@ -66,8 +67,13 @@ final class Admission {
                 decisions.put(row.id, new Adapter.Decision.Drop<>(e.getMessage()));
             }
         }
-        entries.load(tickets.values().stream().map(t -> names.trigger(t.trigger().trigger())).toList(), Lock.SKIP);
-        List<String> context = new ArrayList<>(edit.pausesOf(tickets.values().stream().map(t -> t.trigger().group())));
+        entries.load(
+                tickets.values().stream()
+                        .map(t -> names.trigger(t.trigger().trigger()))
+                        .toList(),
+                Lock.SKIP);
+        List<String> context = new ArrayList<>(
+                edit.pausesOf(tickets.values().stream().map(t -> t.trigger().group())));
         tickets.values().stream().map(Ticket::job).distinct().forEach(job -> context.add(names.job(job.job())));
         entries.load(context, Lock.NONE);
         for (JobRow row : rows) {
@@ -152,7 +158,9 @@ final class Admission {
         Misfire misfire = edit.model.misfired(stored.trigger()) ? Misfire.handle(trigger, calendar) : null;
         Long at = Codec.millis(trigger.getNextFireTime());
         if (misfire != null && (at == null || at > System.currentTimeMillis())) {
-            edit.save(stored, stored.moved(edit.codec.write(trigger, stored.trigger().data())));
+            edit.save(
+                    stored,
+                    stored.moved(edit.codec.write(trigger, stored.trigger().data())));
             notices.put(row.id, misfire::announce);
             return new Adapter.Decision.Drop<>("Misfired");
         }
@@ -160,7 +168,8 @@ final class Admission {
         StoredTrigger.Spec after = edit.codec.write(trigger, stored.trigger().data());
         Ticket.Owed fired = new Ticket.Owed(job, after, stored.trigger().previous());
         Ticket actual = new Ticket(ticket.job(), ticket.trigger(), requireNonNull(at), job.recover(), null, null);
-        Adapter.Decision<Firing> start = start(row, new Firing(actual, stored, fired, detail, trigger, calendar, misfire));
+        Adapter.Decision<Firing> start =
+                start(row, new Firing(actual, stored, fired, detail, trigger, calendar, misfire));
         edit.save(stored, stored.moved(after).fired(row.id));
         return start;
     }
@@ -193,13 +202,16 @@ final class Admission {
         if (trigger.getNextFireTime() == null) {
             edit.remove(stored);
         } else {
-            edit.save(stored, stored.moved(edit.codec.write(trigger, stored.trigger().data())));
+            edit.save(
+                    stored,
+                    stored.moved(edit.codec.write(trigger, stored.trigger().data())));
         }
         return new Adapter.Decision.Drop<>("Cancelled");
     }
 
     /** The run was cut short, and the trigger has moved on. */
-    private Adapter.Decision<Firing> recover(JobRow row, Ticket ticket, Ticket.Fired fired, @Nullable StoredTrigger trigger)
+    private Adapter.Decision<Firing> recover(
+            JobRow row, Ticket ticket, Ticket.Fired fired, @Nullable StoredTrigger trigger)
             throws JobPersistenceException {
         if (!holdJob(ticket)) {
             return later(ticket);
@@ -220,9 +232,13 @@ final class Admission {
             data.setAll(trigger.trigger().data());
         }
         data.put(Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_NAME, ticket.trigger().name())
-                .put(Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_GROUP, ticket.trigger().group())
+                .put(
+                        Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_GROUP,
+                        ticket.trigger().group())
                 .put(Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_FIRETIME_IN_MILLISECONDS, Long.toString(fired.at()))
-                .put(Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_SCHEDULED_FIRETIME_IN_MILLISECONDS, Long.toString(ticket.at()));
+                .put(
+                        Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_SCHEDULED_FIRETIME_IN_MILLISECONDS,
+                        Long.toString(ticket.at()));
         StoredKey key = new StoredKey(Scheduler.DEFAULT_RECOVERY_GROUP, "recover_" + fired.instance() + "_" + row.id);
         StoredTrigger.Spec once = new StoredTrigger.Spec(
                 key,

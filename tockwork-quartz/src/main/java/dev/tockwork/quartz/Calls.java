@@ -1,12 +1,12 @@
 package dev.tockwork.quartz;
 
+import dev.tockwork.Transaction;
+import dev.tockwork.spi.Ledger;
+import dev.tockwork.spi.Stages;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.quartz.JobPersistenceException;
-import dev.tockwork.spi.Ledger;
 import org.jspecify.annotations.Nullable;
-import dev.tockwork.spi.Stages;
-import dev.tockwork.Transaction;
+import org.quartz.JobPersistenceException;
 
 /** Runs each call of the API in one transaction: the caller's if the host knows of one, and otherwise its own. */
 record Calls(Model model, Host host, Ledger.Access access) {
@@ -24,13 +24,15 @@ record Calls(Model model, Host host, Ledger.Access access) {
     }
 
     <T> T edit(Step<T> step) throws JobPersistenceException {
-        return call(transaction -> access.edit(transaction, ledger -> Stages.attempt(() -> {
-            try {
-                return Stages.of(apply(step, new Edit(model, ledger, false)));
-            } catch (Entries.Overtaken e) {
-                return Stages.of(apply(step, new Edit(model, ledger, true)));
-            }
-        })));
+        return call(transaction -> access.edit(
+                transaction,
+                ledger -> Stages.attempt(() -> {
+                    try {
+                        return Stages.of(apply(step, new Edit(model, ledger, false)));
+                    } catch (Entries.Overtaken e) {
+                        return Stages.of(apply(step, new Edit(model, ledger, true)));
+                    }
+                })));
     }
 
     void change(Action action) throws JobPersistenceException {

@@ -1,27 +1,43 @@
 package dev.tockwork.quartz;
 
 import dev.tockwork.importing.AllowList;
-import org.quartz.Calendar;
-import org.quartz.spi.ClassLoadHelper;
-import org.quartz.utils.ClassUtils;
 import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import org.quartz.DisallowConcurrentExecution;
-import org.quartz.Job;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.quartz.PersistJobDataAfterExecution;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.quartz.Calendar;
+import org.quartz.DisallowConcurrentExecution;
+import org.quartz.Job;
+import org.quartz.PersistJobDataAfterExecution;
 import org.quartz.Trigger;
+import org.quartz.spi.ClassLoadHelper;
+import org.quartz.utils.ClassUtils;
 
 /** Finds the classes that entries name, and says which may be deserialized. */
 final class Classes {
     /** Second parts of package names that many owners share, as in org.apache.fineract or uk.co.acme. */
     private static final Set<String> SHARED = Set.of(
-            "ac", "alibaba", "apache", "co", "codehaus", "com", "eclipse", "edu", "github", "gitlab", "google", "gov",
-            "jboss", "net", "org", "sf", "springframework", "sun");
+            "ac",
+            "alibaba",
+            "apache",
+            "co",
+            "codehaus",
+            "com",
+            "eclipse",
+            "edu",
+            "github",
+            "gitlab",
+            "google",
+            "gov",
+            "jboss",
+            "net",
+            "org",
+            "sf",
+            "springframework",
+            "sun");
 
     /** What a job's annotations ask for. JobDetail's own accessor is spelled differently from version to version. */
     record Traits(boolean exclusive, boolean persistsData) {}

@@ -1,27 +1,28 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tockwork.importing.AllowList;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
-import org.quartz.Calendar;
-import java.util.concurrent.Callable;
-import org.quartz.utils.ClassUtils;
 import java.util.Date;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.quartz.Calendar;
 import org.quartz.ExecuteInJTATransaction;
-import java.io.IOException;
 import org.quartz.Job;
 import org.quartz.JobDetail;
-import org.quartz.impl.JobDetailImpl;
 import org.quartz.JobKey;
 import org.quartz.JobPersistenceException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import org.quartz.spi.OperableTrigger;
-import java.util.stream.Stream;
 import org.quartz.TriggerKey;
+import org.quartz.impl.JobDetailImpl;
+import org.quartz.spi.OperableTrigger;
+import org.quartz.utils.ClassUtils;
 
 /** Turns Quartz's objects into entries, and back. The cause of a failure may be a {@link ClassNotFoundException}. */
 @SuppressWarnings("JavaUtilDate")
@@ -127,7 +128,8 @@ final class Codec {
                     name,
                     calendar.getDescription(),
                     chain.stream().map(Class::getName).toList(),
-                    Base64.getEncoder().encodeToString(classes.allowedBeside(chain).write(calendar)));
+                    Base64.getEncoder()
+                            .encodeToString(classes.allowedBeside(chain).write(calendar)));
         });
     }
 
@@ -151,7 +153,8 @@ final class Codec {
     }
 
     private AllowList allowed(@Nullable StoredJob job) {
-        return classes.allowedBeside(job == null ? List.of() : classes.find(job.jobClass()).stream().toList());
+        return classes.allowedBeside(
+                job == null ? List.of() : classes.find(job.jobClass()).stream().toList());
     }
 
     private static <T extends @Nullable Object> T attempt(String action, Object subject, Callable<T> step)

@@ -1,19 +1,20 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.tockwork.spi.Adapter;
-import org.quartz.Trigger.CompletedExecutionInstruction;
-import java.util.HashMap;
-import java.util.HashSet;
-import org.quartz.JobKey;
-import org.quartz.JobPersistenceException;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.Ledger;
-import java.util.List;
 import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.Stages;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.tockwork.spi.Stages;
+import org.quartz.JobKey;
+import org.quartz.JobPersistenceException;
+import org.quartz.Trigger.CompletedExecutionInstruction;
 import org.quartz.Trigger.TriggerState;
 
 /** Writes what one batch of ended runs asks of their triggers and jobs. */
@@ -33,15 +34,17 @@ final class Completion {
     /** Returns the jobs that met a locked entry. */
     Set<Long> write(List<Adapter.Ended<Firing>> all) throws JobPersistenceException {
         // A run that was cut short keeps its mark of having fired, and so is recovered when it is next admitted.
-        List<Adapter.Ended<Firing>> ends =
-                all.stream().filter(end -> end.finished() || !end.prepared().begun).toList();
+        List<Adapter.Ended<Firing>> ends = all.stream()
+                .filter(end -> end.finished() || !end.prepared().begun)
+                .toList();
         entries.load(
                 ends.stream()
                         .filter(end -> end.prepared().changed != null)
                         .map(end -> names.job(jobOf(end)))
                         .toList(),
                 Lock.SKIP);
-        edit.holdJobs(ends.stream().filter(Completion::deletes).map(Completion::jobOf).toList(), Lock.SKIP);
+        edit.holdJobs(
+                ends.stream().filter(Completion::deletes).map(Completion::jobOf).toList(), Lock.SKIP);
         Map<Long, List<String>> triggers = new HashMap<>();
         ends.forEach(end -> triggers.put(end.job().id, triggersOf(end)));
         entries.load(triggers.values().stream().flatMap(List::stream).toList(), Lock.SKIP);
@@ -92,14 +95,17 @@ final class Completion {
             switch (firing.instruction) {
                 case DELETE_TRIGGER -> {
                     // A last firing may have rescheduled its trigger, which is then another one.
-                    boolean spent = trigger.wasFiredBy(end.job().id) && trigger.trigger().next() == null;
-                    if (trigger.job().equals(jobOf(end)) && (spent || firing.stored.trigger().next() != null)) {
+                    boolean spent = trigger.wasFiredBy(end.job().id)
+                            && trigger.trigger().next() == null;
+                    if (trigger.job().equals(jobOf(end))
+                            && (spent || firing.stored.trigger().next() != null)) {
                         edit.remove(trigger);
                     }
                 }
                 case SET_TRIGGER_COMPLETE, SET_ALL_JOB_TRIGGERS_COMPLETE ->
                     edit.save(trigger, trigger.in(TriggerState.COMPLETE));
-                case SET_TRIGGER_ERROR, SET_ALL_JOB_TRIGGERS_ERROR -> edit.save(trigger, trigger.in(TriggerState.ERROR));
+                case SET_TRIGGER_ERROR, SET_ALL_JOB_TRIGGERS_ERROR ->
+                    edit.save(trigger, trigger.in(TriggerState.ERROR));
                 case NOOP, RE_EXECUTE_JOB -> {}
             }
         }
@@ -119,7 +125,8 @@ final class Completion {
         Long next = firing.stored.trigger().next();
         Ticket.Owed owed = null;
         if (before != null && now != null && now.wasFiredBy(row.id)) {
-            boolean untouched = now.state() == TriggerState.NORMAL || (next == null && now.state() == TriggerState.COMPLETE);
+            boolean untouched =
+                    now.state() == TriggerState.NORMAL || (next == null && now.state() == TriggerState.COMPLETE);
             edit.save(now, untouched ? before : before.in(now.state()));
         } else if (before == null || (next != null && next * 1000 <= Stages.await(ledger.now()))) {
             // A later firing may have taken the trigger on. Otherwise only the application can have changed it.

@@ -1,26 +1,26 @@
 package dev.tockwork.quartz;
 
+import dev.tockwork.Tockwork;
 import dev.tockwork.importing.AllowList;
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.time.Duration;
 import dev.tockwork.jdbc.JdbcStore;
-import org.quartz.impl.jdbcjobstore.JobStoreCMT;
-import org.quartz.impl.jdbcjobstore.JobStoreTX;
+import java.sql.Connection;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import org.quartz.utils.PropertiesParser;
-import org.quartz.simpl.RAMJobStore;
-import org.quartz.SchedulerConfigException;
 import java.util.Set;
-import org.quartz.impl.StdSchedulerFactory;
-import java.util.stream.Stream;
-import dev.tockwork.Tockwork;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.quartz.SchedulerConfigException;
+import org.quartz.impl.StdSchedulerFactory;
+import org.quartz.impl.jdbcjobstore.JobStoreCMT;
+import org.quartz.impl.jdbcjobstore.JobStoreTX;
+import org.quartz.simpl.RAMJobStore;
+import org.quartz.utils.PropertiesParser;
 
 /** A scheduler's properties: which are honoured, ignored or refused, and what they mean to Tockwork. */
 final class Configuration {
@@ -81,11 +81,13 @@ final class Configuration {
     Properties forQuartz() {
         Properties changed = new Properties();
         changed.putAll(properties);
-        names().filter(name -> name.startsWith(STORE) || name.startsWith(EXECUTOR)).forEach(changed::remove);
+        names().filter(name -> name.startsWith(STORE) || name.startsWith(EXECUTOR))
+                .forEach(changed::remove);
         changed.setProperty(StdSchedulerFactory.PROP_JOB_STORE_CLASS, TockworkJobStore.class.getName());
         changed.setProperty(STORE + "isClustered", Boolean.toString(parser.getBooleanProperty(STORE + "isClustered")));
         changed.setProperty(
-                StdSchedulerFactory.PROP_THREAD_EXECUTOR_CLASS, TockworkSchedulerFactory.NoSchedulerThread.class.getName());
+                StdSchedulerFactory.PROP_THREAD_EXECUTOR_CLASS,
+                TockworkSchedulerFactory.NoSchedulerThread.class.getName());
         return changed;
     }
 
@@ -102,13 +104,16 @@ final class Configuration {
             return Optional.of(REFUSED_IF_TRUE.get(name));
         } else if (name.equals(StdSchedulerFactory.PROP_JOB_STORE_CLASS) && !JDBC_STORES.contains(storeClass())) {
             return Optional.of(storeClass() + " is a custom store");
-        } else if (name.startsWith(STORE) && JDBC_STORES.contains(storeClass()) && !isStoreProperty(name.substring(STORE.length()))) {
+        } else if (name.startsWith(STORE)
+                && JDBC_STORES.contains(storeClass())
+                && !isStoreProperty(name.substring(STORE.length()))) {
             return Optional.of("Quartz's store has no such property");
         } else if (name.startsWith(OWN)
                 && !name.startsWith(ALIAS)
                 && !name.startsWith(OWN + "import")
                 && !OWN_SETTINGS.contains(name.substring(OWN.length()))) {
-            return Optional.of("there is no such setting; there are alias.*, import and " + String.join(", ", OWN_SETTINGS));
+            return Optional.of(
+                    "there is no such setting; there are alias.*, import and " + String.join(", ", OWN_SETTINGS));
         }
         return Optional.empty();
     }
@@ -116,7 +121,8 @@ final class Configuration {
     private static boolean isStoreProperty(String name) {
         return name.equals("class")
                 || name.startsWith("lockHandler.")
-                || Stream.of(JobStoreCMT.class.getMethods()).anyMatch(m -> m.getName().equalsIgnoreCase("set" + name));
+                || Stream.of(JobStoreCMT.class.getMethods())
+                        .anyMatch(m -> m.getName().equalsIgnoreCase("set" + name));
     }
 
     /** Names only, since a value may be a password. */
@@ -132,7 +138,9 @@ final class Configuration {
     }
 
     private Stream<String> names() {
-        return properties.stringPropertyNames().stream().filter(name -> name.startsWith(QUARTZ)).sorted();
+        return properties.stringPropertyNames().stream()
+                .filter(name -> name.startsWith(QUARTZ))
+                .sorted();
     }
 
     /** Schedulers share their jobs if they would in Quartz: when both name and table prefix are the same. */
@@ -159,11 +167,15 @@ final class Configuration {
     /** From old class names to new ones. */
     Map<String, String> aliases() {
         return names().filter(name -> name.startsWith(ALIAS))
-                .collect(Collectors.toMap(name -> name.substring(ALIAS.length()), name -> properties.getProperty(name).strip()));
+                .collect(Collectors.toMap(
+                        name -> name.substring(ALIAS.length()),
+                        name -> properties.getProperty(name).strip()));
     }
 
     AllowList allowList() {
-        return AllowList.of(OWN + "allow", List.of(parser.getStringProperty(OWN + "allow", "").split("[,;\\s]+", -1)));
+        return AllowList.of(
+                OWN + "allow",
+                List.of(parser.getStringProperty(OWN + "allow", "").split("[,;\\s]+", -1)));
     }
 
     JdbcStore store(DataSource dataSource) {

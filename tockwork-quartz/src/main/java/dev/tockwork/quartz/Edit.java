@@ -1,23 +1,24 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.tockwork.spi.Ledger;
+import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.Stages;
 import java.util.ArrayList;
-import org.quartz.Calendar;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.quartz.JobKey;
-import org.quartz.JobPersistenceException;
-import dev.tockwork.spi.Ledger;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.tockwork.spi.Lock;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
-import dev.tockwork.spi.Stages;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.quartz.Calendar;
+import org.quartz.JobKey;
+import org.quartz.JobPersistenceException;
 import org.quartz.TriggerKey;
 
 /**
@@ -50,11 +51,13 @@ final class Edit {
         entries = new Entries(ledger.settings(), lockAbsent);
     }
 
-    @Nullable StoredJob job(JobKey key) throws JobPersistenceException {
+    @Nullable
+    StoredJob job(JobKey key) throws JobPersistenceException {
         return entries.get(names.job(key), StoredJob.class);
     }
 
-    @Nullable StoredTrigger trigger(TriggerKey key) throws JobPersistenceException {
+    @Nullable
+    StoredTrigger trigger(TriggerKey key) throws JobPersistenceException {
         return entries.get(names.trigger(key), StoredTrigger.class);
     }
 
@@ -76,7 +79,11 @@ final class Edit {
     }
 
     List<StoredTrigger> triggersOf(Collection<JobKey> jobs, Lock lock) throws JobPersistenceException {
-        return triggers(entries.children(jobs.stream().map(names::job).distinct().toList()), lock).stream()
+        return triggers(
+                        entries.children(
+                                jobs.stream().map(names::job).distinct().toList()),
+                        lock)
+                .stream()
                 .toList();
     }
 
@@ -97,7 +104,10 @@ final class Edit {
 
     /** The entries that {@link #paused} needs. */
     List<String> pausesOf(Stream<String> groups) {
-        return Stream.concat(groups, Stream.of(ALL_GROUPS)).distinct().map(names::pause).toList();
+        return Stream.concat(groups, Stream.of(ALL_GROUPS))
+                .distinct()
+                .map(names::pause)
+                .toList();
     }
 
     boolean paused(String group) {
@@ -109,7 +119,8 @@ final class Edit {
     }
 
     /** Null if there is no such name, or no such calendar. */
-    @Nullable Calendar calendar(@Nullable String name) throws JobPersistenceException {
+    @Nullable
+    Calendar calendar(@Nullable String name) throws JobPersistenceException {
         if (name == null) {
             return null;
         }
@@ -183,7 +194,13 @@ final class Edit {
         if (waiting.isEmpty()) {
             return List.of();
         }
-        entries.load(waiting.stream().map(StoredTrigger::job).distinct().map(names::job).toList(), Lock.NONE);
+        entries.load(
+                waiting.stream()
+                        .map(StoredTrigger::job)
+                        .distinct()
+                        .map(names::job)
+                        .toList(),
+                Lock.NONE);
         List<Ledger.Pending> jobs = new ArrayList<>();
         for (StoredTrigger trigger : waiting) {
             StoredTrigger.Spec spec = trigger.trigger();

@@ -1,19 +1,20 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.SettingTable;
+import dev.tockwork.spi.Stages;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
-import org.quartz.JobPersistenceException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.tockwork.spi.Lock;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
-import dev.tockwork.spi.SettingTable;
-import dev.tockwork.spi.Stages;
+import org.jspecify.annotations.Nullable;
+import org.quartz.JobPersistenceException;
 
 /** The entries that one transaction has read and changed. Each kind of write takes one statement, at the end. */
 final class Entries {
@@ -30,10 +31,15 @@ final class Entries {
 
     private static final class Slot {
         /** As stored; null if absent or not read. */
-        @Nullable String text;
+        @Nullable
+        String text;
 
-        @Nullable Object value;
-        @Nullable String parent;
+        @Nullable
+        Object value;
+
+        @Nullable
+        String parent;
+
         boolean read;
         boolean locked;
         boolean busy;

@@ -1,12 +1,12 @@
 package dev.tockwork.quartz;
 
-import org.quartz.Calendar;
-import org.quartz.Trigger.CompletedExecutionInstruction;
 import java.util.Date;
-import org.quartz.JobDetail;
 import org.jspecify.annotations.Nullable;
-import org.quartz.spi.OperableTrigger;
+import org.quartz.Calendar;
+import org.quartz.JobDetail;
 import org.quartz.Scheduler;
+import org.quartz.Trigger.CompletedExecutionInstruction;
+import org.quartz.spi.OperableTrigger;
 import org.quartz.spi.TriggerFiredBundle;
 
 /** A firing that has been admitted, on its way through a run. */

@@ -1,34 +1,34 @@
 package dev.tockwork.quartz;
 
-import dev.tockwork.importing.AllowList;
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.Base64;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tockwork.importing.AllowList;
+import java.io.IOException;
+import java.io.InvalidClassException;
+import java.io.NotSerializableException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Date;
 import java.time.Duration;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
 import java.time.Instant;
-import java.io.InvalidClassException;
-import org.quartz.JobDataMap;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Map;
-import java.io.NotSerializableException;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.quartz.JobDataMap;
 
 /**
  * A job data map as JSON. Strings, booleans, ints and null stand for themselves. Any other value is an object with one
@@ -61,7 +61,8 @@ final class JobData {
             new Scalar<>("decimal", BigDecimal.class, BigDecimal::new),
             new Scalar<>("bigInteger", BigInteger.class, BigInteger::new),
             new Scalar<>("uuid", UUID.class, UUID::fromString),
-            new Scalar<>("date", Date.class, date -> date.toInstant().toString(), text -> Date.from(Instant.parse(text))),
+            new Scalar<>(
+                    "date", Date.class, date -> date.toInstant().toString(), text -> Date.from(Instant.parse(text))),
             new Scalar<>("instant", Instant.class, Instant::parse),
             new Scalar<>("duration", Duration.class, Duration::parse),
             new Scalar<>("localDate", LocalDate.class, LocalDate::parse),
@@ -87,7 +88,8 @@ final class JobData {
     }
 
     /** Null for an empty map. */
-    @Nullable ObjectNode write(JobDataMap map, AllowList allowed) throws IOException {
+    @Nullable
+    ObjectNode write(JobDataMap map, AllowList allowed) throws IOException {
         if (map.isEmpty()) {
             return null;
         }
@@ -99,8 +101,8 @@ final class JobData {
                 throw new IOException("job data has a null key");
             }
             if (stringsOnly && value != null && !(value instanceof String)) {
-                throw new IOException("job data '" + key + "' is a " + value.getClass().getName()
-                        + ", but org.quartz.jobStore.useProperties allows only strings");
+                throw new IOException("job data '" + key + "' is a "
+                        + value.getClass().getName() + ", but org.quartz.jobStore.useProperties allows only strings");
             }
             JsonNode plain = plain(stringsOnly && value == null ? "" : value, 0);
             data.set(key, plain != null ? plain : serialized(key, value, allowed));
@@ -120,7 +122,8 @@ final class JobData {
         try {
             return NODES.objectNode().put(SERIALIZED, Base64.getEncoder().encodeToString(allowed.write(value)));
         } catch (NotSerializableException e) {
-            throw new IOException("job data '" + key + "' holds a " + e.getMessage() + ", which is not Serializable", e);
+            throw new IOException(
+                    "job data '" + key + "' holds a " + e.getMessage() + ", which is not Serializable", e);
         } catch (InvalidClassException e) {
             throw new IOException("in job data '" + key + "', " + e.getMessage(), e);
         }

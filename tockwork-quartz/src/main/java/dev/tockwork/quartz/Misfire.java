@@ -1,10 +1,10 @@
 package dev.tockwork.quartz;
 
-import org.quartz.Calendar;
 import org.jspecify.annotations.Nullable;
+import org.quartz.Calendar;
+import org.quartz.Trigger;
 import org.quartz.spi.OperableTrigger;
 import org.quartz.spi.SchedulerSignaler;
-import org.quartz.Trigger;
 
 /**
  * A misfire that listeners are yet to hear of.

@@ -1,12 +1,13 @@
 package dev.tockwork.quartz;
 
-import org.quartz.spi.ClassLoadHelper;
 import org.quartz.Trigger;
+import org.quartz.spi.ClassLoadHelper;
 
 /** What every transaction of one scheduler needs. */
 record Model(Names names, Classes classes, Codec codec, long misfireThreshold) {
     static Model of(Configuration configuration, Host host, ClassLoadHelper helper) {
-        Classes classes = new Classes(helper, configuration.aliases(), configuration.allowList().plus(host.packages()));
+        Classes classes = new Classes(
+                helper, configuration.aliases(), configuration.allowList().plus(host.packages()));
         return new Model(
                 new Names(configuration.scope()),
                 classes,

@@ -1,12 +1,12 @@
 package dev.tockwork.quartz;
 
-import java.util.HexFormat;
-import org.quartz.JobKey;
-import org.quartz.utils.Key;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import org.quartz.JobKey;
 import org.quartz.TriggerKey;
+import org.quartz.utils.Key;
 
 /** What one scheduler's things are called in Tockwork's tables. */
 final class Names {

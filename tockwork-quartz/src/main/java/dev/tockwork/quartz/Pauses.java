@@ -1,18 +1,18 @@
 package dev.tockwork.quartz;
 
+import dev.tockwork.spi.Lock;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.quartz.impl.matchers.GroupMatcher;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.quartz.JobKey;
 import org.quartz.JobPersistenceException;
-import java.util.List;
-import dev.tockwork.spi.Lock;
-import org.quartz.spi.OperableTrigger;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.quartz.TriggerKey;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.TriggerKey;
+import org.quartz.impl.matchers.GroupMatcher;
+import org.quartz.spi.OperableTrigger;
 
 /** Pauses and resumes triggers. As in Quartz's JDBC store, only the pause of a trigger group is remembered. */
 final class Pauses {
@@ -129,7 +129,8 @@ final class Pauses {
         try {
             OperableTrigger trigger = reads.triggers(List.of(stored)).get(0);
             Misfire misfire = Misfire.handle(trigger, edit.calendar(trigger.getCalendarName()));
-            StoredTrigger moved = stored.moved(edit.codec.write(trigger, stored.trigger().data()));
+            StoredTrigger moved =
+                    stored.moved(edit.codec.write(trigger, stored.trigger().data()));
             misfires.add(misfire);
             return moved;
         } catch (JobPersistenceException unreadableHere) {

@@ -1,19 +1,19 @@
 package dev.tockwork.quartz;
 
-import java.sql.Connection;
-import org.quartz.utils.ConnectionProvider;
-import org.quartz.utils.DBConnectionManager;
-import javax.sql.DataSource;
-import org.quartz.impl.jdbcjobstore.JobStoreCMT;
-import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
 import java.io.PrintWriter;
-import java.util.Properties;
-import org.quartz.utils.PropertiesParser;
+import java.lang.reflect.Method;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Properties;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.quartz.SchedulerConfigException;
 import org.quartz.impl.StdSchedulerFactory;
+import org.quartz.impl.jdbcjobstore.JobStoreCMT;
+import org.quartz.utils.ConnectionProvider;
+import org.quartz.utils.DBConnectionManager;
+import org.quartz.utils.PropertiesParser;
 
 /** One of Quartz's named data sources. Each call of the API is a transaction of its own. */
 final class ProviderHost implements Host, DataSource {
@@ -29,8 +29,8 @@ final class ProviderHost implements Host, DataSource {
         PropertiesParser parser = new PropertiesParser(properties);
         String store = parser.getStringProperty(StdSchedulerFactory.PROP_JOB_STORE_CLASS);
         if (JobStoreCMT.class.getName().equals(store)) {
-            throw new SchedulerConfigException("Tockwork cannot honour " + StdSchedulerFactory.PROP_JOB_STORE_CLASS + "="
-                    + store + ": JTA is not supported");
+            throw new SchedulerConfigException("Tockwork cannot honour " + StdSchedulerFactory.PROP_JOB_STORE_CLASS
+                    + "=" + store + ": JTA is not supported");
         }
         String name = parser.getStringProperty(DATA_SOURCE);
         if (name == null) {
@@ -46,7 +46,8 @@ final class ProviderHost implements Host, DataSource {
             throw new SchedulerConfigException("This version of Quartz is not supported", e);
         }
         if (provider == null) {
-            throw new SchedulerConfigException(DATA_SOURCE + " is '" + name + "', but there is no data source of that name");
+            throw new SchedulerConfigException(
+                    DATA_SOURCE + " is '" + name + "', but there is no data source of that name");
         }
         return new ProviderHost(provider);
     }

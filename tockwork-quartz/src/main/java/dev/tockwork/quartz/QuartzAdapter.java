@@ -1,24 +1,25 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.tockwork.Outcome;
+import dev.tockwork.Run;
 import dev.tockwork.spi.Adapter;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.HashMap;
-import java.util.Iterator;
-import org.quartz.JobPersistenceException;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.Ledger;
+import dev.tockwork.spi.Stages;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tockwork.Outcome;
-import dev.tockwork.Run;
 import java.util.Set;
-import dev.tockwork.spi.Stages;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+import org.quartz.JobPersistenceException;
 
 /** Where the engine calls in. */
 final class QuartzAdapter implements Adapter<Firing> {
@@ -97,7 +98,9 @@ final class QuartzAdapter implements Adapter<Firing> {
                     node.announce(notice);
                 }
             });
-            return Stages.of(jobs.stream().map(job -> requireNonNull(decisions.get(job.id))).toList());
+            return Stages.of(jobs.stream()
+                    .map(job -> requireNonNull(decisions.get(job.id)))
+                    .toList());
         });
     }
 

@@ -1,20 +1,21 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.tockwork.spi.Lock;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
-import org.quartz.impl.matchers.GroupMatcher;
+import org.jspecify.annotations.Nullable;
 import org.quartz.JobDetail;
 import org.quartz.JobKey;
 import org.quartz.JobPersistenceException;
-import java.util.List;
-import dev.tockwork.spi.Lock;
-import org.jspecify.annotations.Nullable;
-import org.quartz.spi.OperableTrigger;
-import java.util.Set;
-import org.quartz.impl.matchers.StringMatcher;
-import org.quartz.TriggerKey;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.TriggerKey;
+import org.quartz.impl.matchers.GroupMatcher;
+import org.quartz.impl.matchers.StringMatcher;
+import org.quartz.spi.OperableTrigger;
 
 /** Answers the API's questions. */
 final class Reads {
@@ -33,7 +34,8 @@ final class Reads {
         return entries.exists(name);
     }
 
-    @Nullable JobDetail job(JobKey key) throws JobPersistenceException {
+    @Nullable
+    JobDetail job(JobKey key) throws JobPersistenceException {
         return exists(names.job(key)) ? edit.codec.read(requireNonNull(edit.job(key))) : null;
     }
 
@@ -69,14 +71,19 @@ final class Reads {
         return matcher.getCompareWithOperator() == StringMatcher.StringOperatorName.EQUALS;
     }
 
-    @Nullable OperableTrigger trigger(TriggerKey key) throws JobPersistenceException {
+    @Nullable
+    OperableTrigger trigger(TriggerKey key) throws JobPersistenceException {
         List<OperableTrigger> found = triggers(edit.triggers(List.of(names.trigger(key)), Lock.NONE));
         return found.isEmpty() ? null : found.get(0);
     }
 
     List<OperableTrigger> triggers(List<StoredTrigger> stored) throws JobPersistenceException {
         entries.load(
-                stored.stream().filter(Reads::needsJob).map(t -> names.job(t.job())).toList(), Lock.NONE);
+                stored.stream()
+                        .filter(Reads::needsJob)
+                        .map(t -> names.job(t.job()))
+                        .toList(),
+                Lock.NONE);
         List<OperableTrigger> triggers = new ArrayList<>();
         for (StoredTrigger trigger : stored) {
             triggers.add(edit.codec.read(trigger.trigger(), needsJob(trigger) ? edit.job(trigger.job()) : null));

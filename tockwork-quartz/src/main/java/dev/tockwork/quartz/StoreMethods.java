@@ -1,25 +1,26 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
-import org.quartz.Calendar;
+
+import dev.tockwork.spi.Lock;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
-import org.quartz.impl.matchers.GroupMatcher;
+import org.jspecify.annotations.Nullable;
+import org.quartz.Calendar;
 import org.quartz.JobDetail;
 import org.quartz.JobKey;
 import org.quartz.JobPersistenceException;
+import org.quartz.Trigger;
+import org.quartz.Trigger.TriggerState;
+import org.quartz.TriggerKey;
+import org.quartz.impl.matchers.GroupMatcher;
 import org.quartz.spi.JobStore;
-import java.util.List;
-import dev.tockwork.spi.Lock;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import org.quartz.spi.OperableTrigger;
 import org.quartz.spi.SchedulerSignaler;
-import java.util.Set;
-import org.quartz.Trigger;
-import org.quartz.TriggerKey;
-import org.quartz.Trigger.TriggerState;
 
 /** The part of Quartz's store interface that its scheduler's API calls. */
 abstract class StoreMethods implements JobStore {

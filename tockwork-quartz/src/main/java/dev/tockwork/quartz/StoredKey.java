@@ -1,9 +1,10 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
+
 import org.quartz.JobKey;
-import org.quartz.utils.Key;
 import org.quartz.TriggerKey;
+import org.quartz.utils.Key;
 
 /** The key of a job or a trigger. */
 record StoredKey(String group, String name) {

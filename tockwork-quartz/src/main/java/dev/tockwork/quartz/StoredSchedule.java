@@ -1,27 +1,28 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tockwork.importing.AllowList;
+import java.io.IOException;
+import java.text.ParseException;
+import java.time.LocalTime;
 import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.quartz.DateBuilder.IntervalUnit;
+import org.quartz.JobDataMap;
+import org.quartz.TimeOfDay;
 import org.quartz.impl.triggers.CalendarIntervalTriggerImpl;
 import org.quartz.impl.triggers.CoreTrigger;
 import org.quartz.impl.triggers.CronTriggerImpl;
 import org.quartz.impl.triggers.DailyTimeIntervalTriggerImpl;
-import java.io.IOException;
-import org.quartz.DateBuilder.IntervalUnit;
-import org.quartz.JobDataMap;
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import java.util.List;
-import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
-import org.quartz.spi.OperableTrigger;
-import java.text.ParseException;
-import java.util.Set;
 import org.quartz.impl.triggers.SimpleTriggerImpl;
-import org.quartz.TimeOfDay;
-import java.util.TimeZone;
-import java.util.TreeSet;
+import org.quartz.spi.OperableTrigger;
 
 /** What is particular to each kind of trigger. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -131,7 +132,8 @@ sealed interface StoredSchedule {
         }
 
         private static String print(TimeOfDay time) {
-            return LocalTime.of(time.getHour(), time.getMinute(), time.getSecond()).toString();
+            return LocalTime.of(time.getHour(), time.getMinute(), time.getSecond())
+                    .toString();
         }
 
         private static TimeOfDay parse(String text) {
@@ -145,7 +147,8 @@ sealed interface StoredSchedule {
         @Override
         public OperableTrigger create(Classes classes) throws IOException, ClassNotFoundException {
             AllowList allowed = classes.allowedBeside(List.of(classes.load(triggerClass)));
-            return (OperableTrigger) requireNonNull(allowed.read(Base64.getDecoder().decode(java), classes.loader()));
+            return (OperableTrigger)
+                    requireNonNull(allowed.read(Base64.getDecoder().decode(java), classes.loader()));
         }
     }
 }

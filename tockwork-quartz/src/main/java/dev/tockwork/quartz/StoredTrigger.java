@@ -1,11 +1,12 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
-import org.quartz.JobKey;
-import org.jspecify.annotations.Nullable;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.quartz.TriggerKey;
+import org.jspecify.annotations.Nullable;
+import org.quartz.JobKey;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.TriggerKey;
 
 /**
  * A trigger's entry: Quartz's trigger, and where it stands.
@@ -16,7 +17,11 @@ import org.quartz.Trigger.TriggerState;
  * @param resumed whether someone has chosen that it runs even if its group is paused
  */
 record StoredTrigger(
-        Spec trigger, TriggerState state, @Nullable Long pending, @Nullable Long firedBy, boolean resumed) {
+        Spec trigger,
+        TriggerState state,
+        @Nullable Long pending,
+        @Nullable Long firedBy,
+        boolean resumed) {
     StoredTrigger {
         requireNonNull(trigger, "trigger");
         requireNonNull(state, "state");

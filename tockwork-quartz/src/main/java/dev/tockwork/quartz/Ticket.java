@@ -1,8 +1,9 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
-import org.quartz.JobPersistenceException;
+
 import org.jspecify.annotations.Nullable;
+import org.quartz.JobPersistenceException;
 
 /**
  * The payload of the job that stands for one firing.
@@ -13,7 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param owed set if the trigger has moved on for good, but the run never began
  */
 record Ticket(
-        StoredKey job, StoredKey trigger, long at, boolean recover, @Nullable Fired fired, @Nullable Owed owed) {
+        StoredKey job,
+        StoredKey trigger,
+        long at,
+        boolean recover,
+        @Nullable Fired fired,
+        @Nullable Owed owed) {
     /** The year 9999, past which a due time is not safe in every database. */
     private static final long LATEST = 253_402_214_400_000L;
 
@@ -23,7 +29,10 @@ record Ticket(
     record Fired(long token, long at, String instance, int priority) {}
 
     /** All that the run needs, as the trigger and even its job may be gone. */
-    record Owed(StoredJob job, StoredTrigger.Spec trigger, @Nullable Long previous) {}
+    record Owed(
+            StoredJob job,
+            StoredTrigger.Spec trigger,
+            @Nullable Long previous) {}
 
     Ticket {
         requireNonNull(job, "job");

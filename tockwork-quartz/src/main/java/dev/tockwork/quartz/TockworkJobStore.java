@@ -1,31 +1,32 @@
 package dev.tockwork.quartz;
 
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.Callable;
-import org.quartz.simpl.CascadingClassLoadHelper;
-import org.quartz.spi.ClassLoadHelper;
-import org.quartz.Trigger.CompletedExecutionInstruction;
+
+import dev.tockwork.Tockwork;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import org.quartz.JobDetail;
 import org.quartz.JobPersistenceException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.quartz.spi.OperableTrigger;
-import java.util.Properties;
-import org.quartz.core.QuartzScheduler;
-import java.sql.SQLException;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerConfigException;
 import org.quartz.SchedulerException;
-import org.quartz.spi.SchedulerSignaler;
-import org.quartz.impl.StdSchedulerFactory;
-import org.quartz.spi.ThreadPool;
-import dev.tockwork.Tockwork;
-import org.quartz.spi.TriggerFiredResult;
+import org.quartz.Trigger.CompletedExecutionInstruction;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.core.QuartzScheduler;
+import org.quartz.impl.StdSchedulerFactory;
+import org.quartz.simpl.CascadingClassLoadHelper;
+import org.quartz.spi.ClassLoadHelper;
+import org.quartz.spi.OperableTrigger;
+import org.quartz.spi.SchedulerSignaler;
+import org.quartz.spi.ThreadPool;
+import org.quartz.spi.TriggerFiredResult;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Quartz's store on Tockwork's tables. {@link TockworkSchedulerFactory} installs it; applications need not name it.
@@ -65,7 +66,8 @@ public final class TockworkJobStore extends StoreMethods {
         return open(host, properties, helper);
     }
 
-    static TockworkJobStore open(Host host, Properties properties, ClassLoadHelper helper) throws SchedulerConfigException {
+    static TockworkJobStore open(Host host, Properties properties, ClassLoadHelper helper)
+            throws SchedulerConfigException {
         Configuration configuration = new Configuration(properties);
         TockworkJobStore store = new TockworkJobStore();
         store.host = host;
@@ -89,15 +91,16 @@ public final class TockworkJobStore extends StoreMethods {
     @Override
     public void initialize(ClassLoadHelper helper, SchedulerSignaler signaler) throws SchedulerConfigException {
         if (setup == null) {
-            throw new SchedulerConfigException("TockworkJobStore works only under " + TockworkSchedulerFactory.class.getName());
+            throw new SchedulerConfigException(
+                    "TockworkJobStore works only under " + TockworkSchedulerFactory.class.getName());
         }
         Configuration configuration = setup.configuration;
         try {
             host = setup.host.call();
             Model model = Model.of(configuration, host, helper);
             workers = new Workers(setup.scheduler, setup.facade, setup.pool, model.codec());
-            Tockwork.Builder<Connection> builder = configuration.builder(host)
-                    .concurrency(configuration.concurrency(setup.pool.getPoolSize()));
+            Tockwork.Builder<Connection> builder =
+                    configuration.builder(host).concurrency(configuration.concurrency(setup.pool.getPoolSize()));
             if (!workers.instance().equals(StdSchedulerFactory.DEFAULT_INSTANCE_ID)) {
                 builder.nodeName(workers.instance());
             }
@@ -125,9 +128,12 @@ public final class TockworkJobStore extends StoreMethods {
     }
 
     @Override
-    @Nullable SchedulerSignaler running() {
+    @Nullable
+    SchedulerSignaler running() {
         Workers node = workers;
-        return node != null && node.accepting() ? requireNonNull(setup).scheduler.getSchedulerSignaler() : null;
+        return node != null && node.accepting()
+                ? requireNonNull(setup).scheduler.getSchedulerSignaler()
+                : null;
     }
 
     @Override
@@ -189,7 +195,8 @@ public final class TockworkJobStore extends StoreMethods {
     }
 
     @Override
-    public void triggeredJobComplete(OperableTrigger trigger, JobDetail job, CompletedExecutionInstruction instruction) {
+    public void triggeredJobComplete(
+            OperableTrigger trigger, JobDetail job, CompletedExecutionInstruction instruction) {
         requireNonNull(workers).completed(instruction);
     }
 

@@ -1,32 +1,32 @@
 package dev.tockwork.quartz;
 
-import java.util.concurrent.CompletableFuture;
-import org.quartz.Trigger.CompletedExecutionInstruction;
-import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
+import dev.tockwork.Outcome;
+import dev.tockwork.spi.Stages;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.quartz.InterruptableJob;
 import org.quartz.JobExecutionContext;
 import org.quartz.JobExecutionException;
-import org.quartz.listeners.JobListenerSupport;
 import org.quartz.JobPersistenceException;
-import org.quartz.core.JobRunShell;
-import java.util.concurrent.LinkedBlockingQueue;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import dev.tockwork.Outcome;
-import org.quartz.core.QuartzScheduler;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
-import org.quartz.spi.SchedulerSignaler;
-import dev.tockwork.spi.Stages;
-import org.quartz.spi.ThreadPool;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import org.quartz.spi.TriggerFiredBundle;
+import org.quartz.Trigger.CompletedExecutionInstruction;
 import org.quartz.UnableToInterruptJobException;
+import org.quartz.core.JobRunShell;
+import org.quartz.core.QuartzScheduler;
+import org.quartz.listeners.JobListenerSupport;
+import org.quartz.spi.SchedulerSignaler;
+import org.quartz.spi.ThreadPool;
+import org.quartz.spi.TriggerFiredBundle;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs firings in Quartz's own shell, on the threads of the application's Quartz thread pool. */
 final class Workers {
@@ -40,7 +40,12 @@ final class Workers {
     private final Codec codec;
     private final ThreadLocal<Task> current = new ThreadLocal<>();
     private final ExecutorService announcer = new ThreadPoolExecutor(
-            0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> new Thread(task, "tockwork-quartz-notices"));
+            0,
+            1,
+            1,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            task -> new Thread(task, "tockwork-quartz-notices"));
 
     private boolean accepting;
     private int running;
@@ -173,7 +178,8 @@ final class Workers {
                     scheduler.getInternalJobListeners().forEach(own -> own.jobWasExecuted(made.context(), null));
                 }
             }
-            if (Classes.traits(firing.job.getJobClass()).persistsData() && firing.job.getJobDataMap().isDirty()) {
+            if (Classes.traits(firing.job.getJobClass()).persistsData()
+                    && firing.job.getJobDataMap().isDirty()) {
                 try {
                     StoredJob changed = codec.write(firing.job);
                     // One that is too large must fail here, and not in the transaction.

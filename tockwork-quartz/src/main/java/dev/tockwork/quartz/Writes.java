@@ -1,22 +1,22 @@
 package dev.tockwork.quartz;
 
+import dev.tockwork.spi.Lock;
 import java.util.ArrayList;
-import org.quartz.Calendar;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.quartz.Calendar;
 import org.quartz.JobDetail;
 import org.quartz.JobKey;
 import org.quartz.JobPersistenceException;
-import java.util.List;
-import dev.tockwork.spi.Lock;
-import java.util.Map;
 import org.quartz.ObjectAlreadyExistsException;
-import java.util.Objects;
-import org.quartz.spi.OperableTrigger;
-import java.util.stream.Stream;
 import org.quartz.Trigger;
-import org.quartz.TriggerKey;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.TriggerKey;
+import org.quartz.spi.OperableTrigger;
 
 /** Adds, replaces and removes jobs, triggers and calendars. Each method refuses before it changes anything. */
 final class Writes {
@@ -32,7 +32,8 @@ final class Writes {
 
     void store(Collection<JobDetail> jobs, Collection<OperableTrigger> triggers, boolean replace)
             throws JobPersistenceException {
-        List<String> jobNames = jobs.stream().map(job -> names.job(job.getKey())).toList();
+        List<String> jobNames =
+                jobs.stream().map(job -> names.job(job.getKey())).toList();
         List<String> others = new ArrayList<>();
         if (!triggers.isEmpty()) {
             others.addAll(edit.pausesOf(triggers.stream().map(t -> t.getKey().getGroup())));
@@ -85,7 +86,8 @@ final class Writes {
 
     void restore(Map<OperableTrigger, TriggerState> triggers) throws JobPersistenceException {
         edit.holdJobs(triggers.keySet().stream().map(Trigger::getJobKey).toList(), Lock.WAIT);
-        entries.lockIfPresent(triggers.keySet().stream().map(t -> names.trigger(t.getKey())).toList());
+        entries.lockIfPresent(
+                triggers.keySet().stream().map(t -> names.trigger(t.getKey())).toList());
         for (Map.Entry<OperableTrigger, TriggerState> given : triggers.entrySet()) {
             OperableTrigger trigger = given.getKey();
             if (edit.trigger(trigger.getKey()) != null) {
@@ -130,7 +132,11 @@ final class Writes {
     /** Says whether all were found. */
     boolean removeTriggers(List<TriggerKey> keys) throws JobPersistenceException {
         List<String> wanted = keys.stream().map(names::trigger).distinct().toList();
-        edit.holdJobs(edit.triggers(wanted, Lock.NONE).stream().map(StoredTrigger::job).toList(), Lock.WAIT);
+        edit.holdJobs(
+                edit.triggers(wanted, Lock.NONE).stream()
+                        .map(StoredTrigger::job)
+                        .toList(),
+                Lock.WAIT);
         List<StoredTrigger> found = edit.triggers(wanted, Lock.WAIT);
         // One may have moved to another job meanwhile.
         edit.holdJobs(found.stream().map(StoredTrigger::job).toList(), Lock.WAIT);
@@ -169,10 +175,14 @@ final class Writes {
         entries.set(entry, null, edit.codec.write(name, calendar));
         if (existed && updateTriggers) {
             for (StoredTrigger stored : edit.triggers(usersOf(name), Lock.WAIT)) {
-                if (stored.state() != TriggerState.COMPLETE && name.equals(stored.trigger().calendar())) {
+                if (stored.state() != TriggerState.COMPLETE
+                        && name.equals(stored.trigger().calendar())) {
                     OperableTrigger trigger = edit.codec.readWithoutData(stored.trigger());
                     trigger.updateWithNewCalendar(calendar, edit.model.misfireThreshold());
-                    edit.save(stored, stored.moved(edit.codec.write(trigger, stored.trigger().data())));
+                    edit.save(
+                            stored,
+                            stored.moved(
+                                    edit.codec.write(trigger, stored.trigger().data())));
                 }
             }
         }
@@ -182,7 +192,8 @@ final class Writes {
         String entry = names.calendar(name);
         entries.lockIfPresent(List.of(entry));
         if (!usersOf(name).isEmpty()) {
-            throw new JobPersistenceException("Calendar '" + name + "' cannot be removed while a trigger refers to it.");
+            throw new JobPersistenceException(
+                    "Calendar '" + name + "' cannot be removed while a trigger refers to it.");
         }
         boolean existed = entries.exists(entry);
         entries.remove(entry);

@@ -1,0 +1,12 @@
+package dev.tockwork.quartz;
+
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+
+/** A scenario that runs on real Quartz, and on Tockwork with each database. */
+@Retention(RetentionPolicy.RUNTIME)
+@ParameterizedTest(name = "{displayName}: {0}")
+@MethodSource("dev.tockwork.quartz.Backend#both")
+@interface OnBoth {}
