@@ -217,7 +217,13 @@ final class Admission {
             return later(ticket);
         }
         if (row.exclusion != null) {
-            entries.remove(names.running(ticket.job().job()));
+            // A cancelled job comes here without its exclusion, which another run may have by now.
+            String mark = names.running(ticket.job().job());
+            entries.load(List.of(mark), Lock.SKIP);
+            Running running = entries.get(mark, Running.class);
+            if (running != null && running.job == row.id && !entries.busy(mark)) {
+                entries.remove(mark);
+            }
         }
         if (trigger != null && trigger.wasFiredBy(row.id) && trigger.trigger().next() == null) {
             edit.remove(trigger);

@@ -10,7 +10,7 @@ import org.quartz.JobPersistenceException;
 
 /** Runs each call of the API in one transaction: the caller's if the host knows of one, and otherwise its own. */
 record Calls(Model model, Host host, Ledger.Access access) {
-    interface Step<T extends @Nullable Object> {
+    interface Step<T> {
         T apply(Edit edit) throws JobPersistenceException;
     }
 
@@ -18,7 +18,7 @@ record Calls(Model model, Host host, Ledger.Access access) {
         void apply(Edit edit) throws JobPersistenceException;
     }
 
-    <T extends @Nullable Object> T read(Step<T> step) throws JobPersistenceException {
+    <T> T read(Step<T> step) throws JobPersistenceException {
         return call(transaction -> access.read(
                 transaction, ledger -> Stages.attempt(() -> Stages.of(step.apply(new Edit(model, ledger, false))))));
     }
@@ -48,8 +48,7 @@ record Calls(Model model, Host host, Ledger.Access access) {
         return result;
     }
 
-    private <T extends @Nullable Object> T call(Function<@Nullable Transaction, CompletableFuture<T>> work)
-            throws JobPersistenceException {
+    private <T> T call(Function<@Nullable Transaction, CompletableFuture<T>> work) throws JobPersistenceException {
         try {
             return host.join(work).join();
         } catch (RuntimeException e) {

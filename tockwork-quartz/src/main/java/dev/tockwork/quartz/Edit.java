@@ -80,11 +80,7 @@ final class Edit {
 
     List<StoredTrigger> triggersOf(Collection<JobKey> jobs, Lock lock) throws JobPersistenceException {
         return triggers(
-                        entries.children(
-                                jobs.stream().map(names::job).distinct().toList()),
-                        lock)
-                .stream()
-                .toList();
+                entries.children(jobs.stream().map(names::job).distinct().toList()), lock);
     }
 
     /**

@@ -28,6 +28,7 @@ final class Entries {
     }
 
     private static final int PAGE = 1000;
+    private static final long QUIET_NANOS = 500_000_000;
 
     private static final class Slot {
         /** As stored; null if absent or not read. */
@@ -49,6 +50,7 @@ final class Entries {
     private final SettingTable table;
     private final boolean lockAbsent;
     private final Map<String, Slot> slots = new LinkedHashMap<>();
+    private long heardNanos = System.nanoTime();
 
     /** With {@code lockAbsent} it sees what an old snapshot hides, at the price of MySQL's locks on gaps. */
     Entries(SettingTable table, boolean lockAbsent) {
@@ -157,6 +159,7 @@ final class Entries {
         List<String> deletes = new ArrayList<>();
         for (Map.Entry<String, Slot> named : slots.entrySet()) {
             Slot slot = named.getValue();
+            keepAlive();
             if (slot.changed) {
                 boolean absent = slot.read && slot.text == null;
                 String text = slot.value == null ? null : Json.write(slot.value);
@@ -182,7 +185,16 @@ final class Entries {
         }
     }
 
+    /** The server ends a transaction that is idle for seconds, which converting a very large batch can take. */
+    private void keepAlive() {
+        if (System.nanoTime() - heardNanos > QUIET_NANOS) {
+            Stages.await(table.get(List.of("quartz"), Lock.NONE));
+            heardNanos = System.nanoTime();
+        }
+    }
+
     private Slot loaded(String name) {
+        keepAlive();
         return requireNonNull(slots.get(name), name);
     }
 

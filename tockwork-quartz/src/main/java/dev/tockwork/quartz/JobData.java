@@ -10,6 +10,7 @@ import java.io.InvalidClassException;
 import java.io.NotSerializableException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -104,6 +105,10 @@ final class JobData {
                 throw new IOException("job data '" + key + "' is a "
                         + value.getClass().getName() + ", but org.quartz.jobStore.useProperties allows only strings");
             }
+            if (value instanceof String text && text.length() > Json.MAX_CHARS) {
+                throw new IOException(
+                        "job data '" + key + "' is too long: there may be up to " + Json.MAX_CHARS + " characters");
+            }
             JsonNode plain = plain(stringsOnly && value == null ? "" : value, 0);
             data.set(key, plain != null ? plain : serialized(key, value, allowed));
         }
@@ -171,7 +176,12 @@ final class JobData {
 
     /** Half a surrogate pair would not survive UTF-8. */
     private static boolean storable(String text) {
-        return text.codePoints().noneMatch(c -> Character.getType(c) == Character.SURROGATE);
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return StandardCharsets.UTF_8.newEncoder().canEncode(text);
+            }
+        }
+        return true;
     }
 
     private @Nullable Object value(JsonNode node, AllowList allowed) throws IOException, ClassNotFoundException {

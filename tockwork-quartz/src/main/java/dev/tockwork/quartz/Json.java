@@ -10,7 +10,7 @@ import org.quartz.JobPersistenceException;
 /** The text of entries and payloads. */
 final class Json {
     /** Below what Jackson will read back. */
-    private static final int MAX_CHARS = 16_000_000;
+    static final int MAX_CHARS = 16_000_000;
 
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .defaultPropertyInclusion(

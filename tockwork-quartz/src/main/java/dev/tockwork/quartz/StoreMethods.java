@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +114,8 @@ abstract class StoreMethods implements JobStore {
 
     @Override
     public @Nullable JobDetail retrieveJob(JobKey key) throws JobPersistenceException {
-        return calls().<@Nullable JobDetail>read(edit -> new Reads(edit).job(key));
+        return calls().read(edit -> Optional.ofNullable(new Reads(edit).job(key)))
+                .orElse(null);
     }
 
     @SuppressWarnings("MissingOverride") // Older versions of Quartz lack it.
@@ -123,7 +125,8 @@ abstract class StoreMethods implements JobStore {
 
     @Override
     public @Nullable OperableTrigger retrieveTrigger(TriggerKey key) throws JobPersistenceException {
-        return calls().<@Nullable OperableTrigger>read(edit -> new Reads(edit).trigger(key));
+        return calls().read(edit -> Optional.ofNullable(new Reads(edit).trigger(key)))
+                .orElse(null);
     }
 
     @Override
@@ -145,7 +148,7 @@ abstract class StoreMethods implements JobStore {
 
     @Override
     public @Nullable Calendar retrieveCalendar(String name) throws JobPersistenceException {
-        return calls().<@Nullable Calendar>read(edit -> edit.calendar(name));
+        return calls().read(edit -> Optional.ofNullable(edit.calendar(name))).orElse(null);
     }
 
     @Override

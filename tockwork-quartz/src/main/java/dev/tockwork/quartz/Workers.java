@@ -33,12 +33,13 @@ final class Workers {
     private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
     private static final Outcome HAND_BACK = Outcome.snooze(Duration.ZERO);
     private static final long FULL_POOL_MILLIS = 100;
+    private static final ThreadLocal<Task> CURRENT = new ThreadLocal<>();
 
     private final QuartzScheduler scheduler;
     private final Scheduler facade;
     private final ThreadPool pool;
     private final Codec codec;
-    private final ThreadLocal<Task> current = new ThreadLocal<>();
+
     private final ExecutorService announcer = new ThreadPoolExecutor(
             0,
             1,
@@ -104,7 +105,7 @@ final class Workers {
 
     /** Takes what the shell on this thread asks of the store. */
     void completed(CompletedExecutionInstruction instruction) {
-        current.get().firing.instruction = instruction;
+        CURRENT.get().firing.instruction = instruction;
     }
 
     private synchronized boolean enter() {
@@ -142,14 +143,14 @@ final class Workers {
                 thread = Thread.currentThread();
                 firing.begun = true;
             }
-            current.set(this);
+            CURRENT.set(this);
             try {
                 execute();
             } catch (Throwable e) {
                 LOG.error("Job {} could not be run", firing.job.getKey(), e);
                 failure = e;
             } finally {
-                current.remove();
+                CURRENT.remove();
                 synchronized (this) {
                     thread = null;
                 }
@@ -227,7 +228,7 @@ final class Workers {
     }
 
     /** Gets a job's exception into the history. Quartz calls it after all of the application's listeners. */
-    private final class FailureListener extends JobListenerSupport {
+    private static final class FailureListener extends JobListenerSupport {
         @Override
         public String getName() {
             return FailureListener.class.getName();
@@ -235,12 +236,12 @@ final class Workers {
 
         @Override
         public void jobToBeExecuted(JobExecutionContext context) {
-            current.get().executed = false;
+            CURRENT.get().executed = false;
         }
 
         @Override
         public void jobWasExecuted(JobExecutionContext context, @Nullable JobExecutionException failure) {
-            Task task = current.get();
+            Task task = CURRENT.get();
             task.executed = true;
             task.failure = failure;
         }

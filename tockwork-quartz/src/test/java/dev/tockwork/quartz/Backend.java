@@ -1,22 +1,24 @@
 package dev.tockwork.quartz;
 
-import java.sql.Connection;
-import dev.tockwork.testing.Dbms;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.tockwork.testing.Dbms;
 import java.io.IOException;
 import java.io.InputStream;
-import org.quartz.impl.jdbcjobstore.JobStoreTX;
-import java.util.List;
-import java.sql.SQLException;
 import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.stream.Stream;
+import org.quartz.impl.jdbcjobstore.JobStoreTX;
 
 /** An engine on a database, which the tests share under different scheduler names. */
 final class Backend {
     static final Backend QUARTZ = new Backend(false, Dbms.POSTGRESQL);
-    static final List<Backend> TOCKWORK =
-            Dbms.found().stream().filter(d -> d == Dbms.POSTGRESQL || d == Dbms.SQLITE).map(dbms -> new Backend(true, dbms)).toList();
+    static final List<Backend> TOCKWORK = Dbms.found().stream()
+            .filter(d -> d == Dbms.POSTGRESQL || d == Dbms.SQLITE)
+            .map(dbms -> new Backend(true, dbms))
+            .toList();
 
     final boolean tockwork;
     final Dbms dbms;

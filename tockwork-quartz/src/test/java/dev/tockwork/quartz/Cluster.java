@@ -3,32 +3,32 @@ package dev.tockwork.quartz;
 import static org.quartz.JobBuilder.newJob;
 import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.awaitility.Awaitility;
-import java.util.concurrent.Callable;
+
 import java.sql.Connection;
-import org.quartz.utils.ConnectionProvider;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import org.quartz.utils.DBConnectionManager;
-import java.time.Duration;
-import org.quartz.JobExecutionContext;
-import org.quartz.JobExecutionException;
-import org.quartz.impl.jdbcjobstore.JobStoreTX;
-import java.util.List;
-import java.util.Map;
-import org.quartz.impl.jdbcjobstore.PostgreSQLDelegate;
 import java.sql.PreparedStatement;
-import java.util.Properties;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.awaitility.Awaitility;
+import org.quartz.JobExecutionContext;
+import org.quartz.JobExecutionException;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
-import org.quartz.impl.SchedulerRepository;
-import org.quartz.impl.StdSchedulerFactory;
 import org.quartz.Trigger;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.impl.SchedulerRepository;
+import org.quartz.impl.StdSchedulerFactory;
+import org.quartz.impl.jdbcjobstore.JobStoreTX;
+import org.quartz.utils.ConnectionProvider;
+import org.quartz.utils.DBConnectionManager;
 
 /** One test's scheduler: its nodes, what its jobs do, and the runs that there have been. */
 final class Cluster implements AutoCloseable {
@@ -103,16 +103,26 @@ final class Cluster implements AutoCloseable {
     static Properties properties(String name, String instance, String source) {
         Properties properties = new Properties();
         Map.of(
-                        "scheduler.instanceName", name,
-                        "scheduler.instanceId", instance,
-                        "scheduler.idleWaitTime", "1000",
-                        "threadPool.threadCount", "4",
-                        "jobStore.class", JobStoreTX.class.getName(),
-                        "jobStore.driverDelegateClass", PostgreSQLDelegate.class.getName(),
-                        "jobStore.dataSource", source,
-                        "jobStore.isClustered", "true",
-                        "jobStore.clusterCheckinInterval", "1000",
-                        "jobStore.acquireTriggersWithinLock", "true")
+                        "scheduler.instanceName",
+                        name,
+                        "scheduler.instanceId",
+                        instance,
+                        "scheduler.idleWaitTime",
+                        "1000",
+                        "threadPool.threadCount",
+                        "4",
+                        "jobStore.class",
+                        JobStoreTX.class.getName(),
+                        "jobStore.driverDelegateClass",
+                        MendedDelegate.class.getName(),
+                        "jobStore.dataSource",
+                        source,
+                        "jobStore.isClustered",
+                        "true",
+                        "jobStore.clusterCheckinInterval",
+                        "1000",
+                        "jobStore.acquireTriggersWithinLock",
+                        "true")
                 .forEach((key, value) -> properties.setProperty("org.quartz." + key, value));
         return properties;
     }
@@ -175,7 +185,11 @@ final class Cluster implements AutoCloseable {
                 .withIdentity(SENTINEL + ids.incrementAndGet(), SENTINEL)
                 .startAt(Jobs.in(Duration.ofMillis(150)))
                 .build();
-        node.scheduleJob(newJob(Jobs.Plain.class).withIdentity(last.getKey().getName(), SENTINEL).build(), last);
+        node.scheduleJob(
+                newJob(Jobs.Plain.class)
+                        .withIdentity(last.getKey().getName(), SENTINEL)
+                        .build(),
+                last);
         if (node.getTriggerState(last.getKey()) == TriggerState.PAUSED) {
             node.resumeTrigger(last.getKey());
         }

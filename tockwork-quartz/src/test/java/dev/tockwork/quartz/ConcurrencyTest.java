@@ -1,20 +1,21 @@
 package dev.tockwork.quartz;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.quartz.JobKey.jobKey;
 import static org.quartz.JobBuilder.newJob;
-import static org.quartz.TriggerBuilder.newTrigger;
+import static org.quartz.JobKey.jobKey;
 import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
+import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
+
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.quartz.JobDataMap;
 import org.quartz.JobExecutionContext;
-import java.util.List;
 import org.quartz.Scheduler;
-import java.util.Set;
 import org.quartz.Trigger.TriggerState;
 
 /** What may run at once, on one node and on two. */
@@ -26,7 +27,12 @@ class ConcurrencyTest {
     void firingsOfOneTriggerOverlapByDefault(Cluster cluster) throws Exception {
         cluster.hold("t");
         Scheduler node = cluster.started();
-        node.scheduleJob(Jobs.job("j"), Jobs.trigger("t").withSchedule(simpleSchedule().withIntervalInMilliseconds(10).withRepeatCount(2)).build());
+        node.scheduleJob(
+                Jobs.job("j"),
+                Jobs.trigger("t")
+                        .withSchedule(
+                                simpleSchedule().withIntervalInMilliseconds(10).withRepeatCount(2))
+                        .build());
         cluster.awaitRun(3);
         assertThat(node.getCurrentlyExecutingJobs()).hasSize(3);
     }
@@ -61,9 +67,19 @@ class ConcurrencyTest {
             data.put("count", data.getInt("count") + 1);
         });
         node.scheduleJob(
-                newJob(Jobs.Stateful.class).withIdentity("j").storeDurably().requestRecovery().usingJobData("count", 0).build(),
+                newJob(Jobs.Stateful.class)
+                        .withIdentity("j")
+                        .storeDurably()
+                        .requestRecovery()
+                        .usingJobData("count", 0)
+                        .build(),
                 IntStream.range(0, 4)
-                        .mapToObj(i -> newTrigger().withSchedule(simpleSchedule().withIntervalInMilliseconds(5).withRepeatCount(4).withMisfireHandlingInstructionIgnoreMisfires()).build())
+                        .mapToObj(i -> newTrigger()
+                                .withSchedule(simpleSchedule()
+                                        .withIntervalInMilliseconds(5)
+                                        .withRepeatCount(4)
+                                        .withMisfireHandlingInstructionIgnoreMisfires())
+                                .build())
                         .collect(Collectors.toSet()),
                 false);
         Cluster.until(() -> node.getTriggerGroupNames().isEmpty());
@@ -77,7 +93,12 @@ class ConcurrencyTest {
         for (int i = 0; i < 10; i++) {
             node.scheduleJob(
                     newJob(Jobs.Plain.class).requestRecovery(i % 2 == 0).build(),
-                    newTrigger().withSchedule(simpleSchedule().withIntervalInMilliseconds(20).withRepeatCount(4).withMisfireHandlingInstructionIgnoreMisfires()).build());
+                    newTrigger()
+                            .withSchedule(simpleSchedule()
+                                    .withIntervalInMilliseconds(20)
+                                    .withRepeatCount(4)
+                                    .withMisfireHandlingInstructionIgnoreMisfires())
+                            .build());
         }
         cluster.awaitRun(50);
         Cluster.until(() -> node.getJobGroupNames().isEmpty());
@@ -125,7 +146,8 @@ class ConcurrencyTest {
     @OnBoth
     void aJobReplacedByANonConcurrentClassStopsOverlapping(Cluster cluster) throws Exception {
         Scheduler node = cluster.node();
-        node.scheduleJob(Jobs.durable("j", Jobs.Plain.class), Set.of(Jobs.now("a"), Jobs.now("b"), Jobs.now("c")), false);
+        node.scheduleJob(
+                Jobs.durable("j", Jobs.Plain.class), Set.of(Jobs.now("a"), Jobs.now("b"), Jobs.now("c")), false);
         node.addJob(Jobs.durable("j", Jobs.Exclusive.class), true);
         cluster.jobs(context -> overlap());
         node.start();
@@ -143,7 +165,9 @@ class ConcurrencyTest {
             overlap();
         });
         for (int i = 0; i < 6; i++) {
-            node.scheduleJob(newJob(Jobs.Plain.class).requestRecovery(i % 2 == 0).build(), newTrigger().build());
+            node.scheduleJob(
+                    newJob(Jobs.Plain.class).requestRecovery(i % 2 == 0).build(),
+                    newTrigger().build());
         }
         node.start();
         cluster.awaitRun(2);

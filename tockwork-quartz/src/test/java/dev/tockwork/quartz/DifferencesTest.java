@@ -2,22 +2,23 @@ package dev.tockwork.quartz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.quartz.CronScheduleBuilder.cronSchedule;
-import static org.quartz.JobKey.jobKey;
 import static org.quartz.JobBuilder.newJob;
-import static org.quartz.TriggerBuilder.newTrigger;
+import static org.quartz.JobKey.jobKey;
 import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
+import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
+
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.quartz.impl.calendar.BaseCalendar;
 import org.quartz.CronTrigger;
 import org.quartz.JobExecutionContext;
 import org.quartz.JobExecutionException;
-import org.quartz.listeners.JobListenerSupport;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
-import java.util.Set;
 import org.quartz.Trigger;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.impl.calendar.BaseCalendar;
+import org.quartz.listeners.JobListenerSupport;
 
 /** Where Tockwork does not do as Quartz does. docs/quartz.md lists these. */
 class DifferencesTest {
@@ -62,7 +63,8 @@ class DifferencesTest {
         node.scheduleJob(Jobs.job("j", Jobs.Exclusive.class), thrice());
         Cluster.until(() -> !node.checkExists(jobKey("j")));
         assertThat(cluster.runs).hasSize(2);
-        assertThat(cluster.query("SELECT error FROM tockwork_runs WHERE type = ? AND error IS NOT NULL", cluster.type()))
+        assertThat(cluster.query(
+                        "SELECT detail FROM tockwork_runs WHERE type = ? AND result = 'failed'", cluster.type()))
                 .singleElement()
                 .asString()
                 .contains("No such bean");
@@ -72,9 +74,15 @@ class DifferencesTest {
     void aTriggerCanBeReplacedByOneOfAnotherKind(Cluster cluster) throws Exception {
         Scheduler node = cluster.node();
         node.scheduleJob(Jobs.job("j"), Jobs.later("t"));
-        node.scheduleJob(Jobs.job("j"), Set.of(Jobs.trigger("t").withSchedule(cronSchedule("0 0 3 * * ?")).build()), true);
+        node.scheduleJob(
+                Jobs.job("j"),
+                Set.of(Jobs.trigger("t")
+                        .withSchedule(cronSchedule("0 0 3 * * ?"))
+                        .build()),
+                true);
         assertThat(node.getTrigger(triggerKey("t"))).isInstanceOf(CronTrigger.class);
-        assertThat(cluster.query("SELECT id FROM tockwork_jobs WHERE type = ?", cluster.type())).hasSize(1);
+        assertThat(cluster.query("SELECT id FROM tockwork_jobs WHERE type = ?", cluster.type()))
+                .hasSize(1);
     }
 
     @OnTockwork
@@ -100,9 +108,12 @@ class DifferencesTest {
 
     @OnTockwork
     void aRenamedClassIsFoundByItsAliasAndItsAnnotationsCount(Cluster cluster) throws Exception {
-        cluster.node().scheduleJob(Jobs.job("j", Jobs.Elsewhere.class), Set.of(Jobs.hourly("a"), Jobs.hourly("b")), false);
+        cluster.node()
+                .scheduleJob(Jobs.job("j", Jobs.Elsewhere.class), Set.of(Jobs.hourly("a"), Jobs.hourly("b")), false);
         cluster.hold("a", "b");
-        Scheduler node = cluster.started(Cluster.LACKING, "tockwork.alias." + Jobs.Elsewhere.class.getName() + "=" + Jobs.Exclusive.class.getName());
+        Scheduler node = cluster.started(
+                Cluster.LACKING,
+                "tockwork.alias." + Jobs.Elsewhere.class.getName() + "=" + Jobs.Exclusive.class.getName());
         assertThat(cluster.awaitRun(1).getJobInstance()).isInstanceOf(Jobs.Exclusive.class);
         cluster.settle(node);
         assertThat(cluster.runs).hasSize(1);
@@ -114,7 +125,12 @@ class DifferencesTest {
     void updatingACalendarLeavesAPausedTriggerPaused(Cluster cluster) throws Exception {
         Scheduler node = cluster.node();
         node.addCalendar("c", new BaseCalendar(), false, false);
-        node.scheduleJob(Jobs.job("j"), Jobs.trigger("t").modifiedByCalendar("c").startAt(Jobs.in(Jobs.HOUR)).build());
+        node.scheduleJob(
+                Jobs.job("j"),
+                Jobs.trigger("t")
+                        .modifiedByCalendar("c")
+                        .startAt(Jobs.in(Jobs.HOUR))
+                        .build());
         node.pauseTrigger(triggerKey("t"));
         node.addCalendar("c", new BaseCalendar(), true, true);
         assertThat(node.getTriggerState(triggerKey("t"))).isEqualTo(TriggerState.PAUSED);
@@ -124,7 +140,8 @@ class DifferencesTest {
     void aRunThatOutlivesShutdownIsRecordedAndNotRecovered(Cluster cluster) throws Exception {
         Scheduler node = cluster.started();
         cluster.hold("t");
-        node.scheduleJob(newJob(Jobs.Plain.class).withIdentity("j").requestRecovery().build(), Jobs.now("t"));
+        node.scheduleJob(
+                newJob(Jobs.Plain.class).withIdentity("j").requestRecovery().build(), Jobs.now("t"));
         cluster.awaitRun(1);
         node.shutdown(false);
         Scheduler other = cluster.started();
@@ -138,12 +155,16 @@ class DifferencesTest {
     void keysOfAnyLengthAndContentWork(Cluster cluster) throws Exception {
         Scheduler node = cluster.started();
         String name = "😀%2F\0' ".repeat(300);
-        node.scheduleJob(newJob(Jobs.Exclusive.class).withIdentity(name, name).build(), newTrigger().withIdentity(name, name).build());
+        node.scheduleJob(
+                newJob(Jobs.Exclusive.class).withIdentity(name, name).build(),
+                newTrigger().withIdentity(name, name).build());
         assertThat(cluster.awaitRun(1).getJobDetail().getKey()).isEqualTo(jobKey(name, name));
         Cluster.until(() -> node.getJobGroupNames().isEmpty());
     }
 
     private static Trigger thrice() {
-        return Jobs.trigger("t").withSchedule(simpleSchedule().withIntervalInMilliseconds(1).withRepeatCount(2)).build();
+        return Jobs.trigger("t")
+                .withSchedule(simpleSchedule().withIntervalInMilliseconds(1).withRepeatCount(2))
+                .build();
     }
 }

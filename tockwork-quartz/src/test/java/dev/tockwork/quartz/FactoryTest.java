@@ -3,24 +3,25 @@ package dev.tockwork.quartz;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.quartz.JobKey.jobKey;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.sql.Connection;
-import org.quartz.utils.ConnectionProvider;
-import java.sql.DriverManager;
-import org.quartz.ExecuteInJTATransaction;
+
 import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
-import java.util.Properties;
-import org.quartz.simpl.RAMJobStore;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.quartz.ExecuteInJTATransaction;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerConfigException;
 import org.quartz.SchedulerException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.quartz.simpl.RAMJobStore;
+import org.quartz.utils.ConnectionProvider;
 
 class FactoryTest {
     private final Cluster cluster = Backend.postgres();
@@ -57,20 +58,21 @@ class FactoryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "scheduler.wrapJobExecutionInUserTransaction=true",
-        "scheduler.rmi.export=true",
-        "scheduler.rmi.proxy=true",
-        "scheduler.jmx.proxy=true",
-        "jobStore.class=com.acme.MongoStore",
-        "jobStore.class=org.quartz.impl.jdbcjobstore.JobStoreCMT",
-        "jobStore.dataSource=nowhere",
-        "jobStore.misfireTreshold=1",
-        "jobStore.misfireThreshold=soon",
-        "tockwork.alow=com.acme",
-        "tockwork.verifySchemaOnly=yes",
-        "tockwork.concurrency=0"
-    })
+    @ValueSource(
+            strings = {
+                "scheduler.wrapJobExecutionInUserTransaction=true",
+                "scheduler.rmi.export=true",
+                "scheduler.rmi.proxy=true",
+                "scheduler.jmx.proxy=true",
+                "jobStore.class=com.acme.MongoStore",
+                "jobStore.class=org.quartz.impl.jdbcjobstore.JobStoreCMT",
+                "jobStore.dataSource=nowhere",
+                "jobStore.misfireTreshold=1",
+                "jobStore.misfireThreshold=soon",
+                "tockwork.alow=com.acme",
+                "tockwork.verifySchemaOnly=yes",
+                "tockwork.concurrency=0"
+            })
     void whatCannotBeHonouredIsRefusedByName(String setting) {
         assertThatThrownBy(() -> cluster.node(setting))
                 .isInstanceOf(SchedulerConfigException.class)
@@ -85,9 +87,14 @@ class FactoryTest {
 
     @Test
     void theReportNamesWhatIsHonouredAndIgnoredButNoValue() {
-        String[] report = new Configuration(cluster.properties("dataSource.main.password=hunter2")).report().split("Ignored", -1);
-        assertThat(report[0]).contains("threadPool.threadCount", "jobStore.isClustered", "dataSource.main.password").doesNotContain("hunter2");
-        assertThat(report[1]).contains("jobStore.driverDelegateClass", "jobStore.clusterCheckinInterval", "scheduler.idleWaitTime");
+        String[] report = new Configuration(cluster.properties("dataSource.main.password=hunter2"))
+                .report()
+                .split("Ignored", -1);
+        assertThat(report[0])
+                .contains("threadPool.threadCount", "jobStore.isClustered", "dataSource.main.password")
+                .doesNotContain("hunter2");
+        assertThat(report[1])
+                .contains("jobStore.driverDelegateClass", "jobStore.clusterCheckinInterval", "scheduler.idleWaitTime");
     }
 
     @Test
@@ -103,9 +110,7 @@ class FactoryTest {
 
     @Test
     void aFileWithAConnectionProviderIsAllThatItTakes(@TempDir Path directory) throws Exception {
-        Path file = Files.writeString(
-                directory.resolve("quartz.properties"),
-                """
+        Path file = Files.writeString(directory.resolve("quartz.properties"), """
                 org.quartz.scheduler.instanceName = %s
                 org.quartz.threadPool.threadCount = 1
                 org.quartz.jobStore.class = org.quartz.impl.jdbcjobstore.JobStoreTX\s
@@ -114,7 +119,11 @@ class FactoryTest {
                 org.quartz.dataSource.main.url = %s
                 org.quartz.tockwork.schema = jobs
                 org.quartz.tockwork.tablePrefix = my_
-                """.formatted(cluster.name, Provider.class.getName(), cluster.backend.pool().getJdbcUrl()).replace("\n", "\r\n"));
+                """.formatted(
+                        cluster.name,
+                        Provider.class.getName(),
+                        cluster.backend.pool().getJdbcUrl())
+                .replace("\n", "\r\n"));
         TockworkSchedulerFactory factory = new TockworkSchedulerFactory(file.toString());
         Scheduler node = factory.getScheduler();
         assertThat(factory.getScheduler()).isSameAs(node);
@@ -125,14 +134,18 @@ class FactoryTest {
         node.shutdown(true);
 
         assertThat(Provider.SHUTDOWNS).hasValue(1);
-        assertThat(cluster.query("SELECT key FROM jobs.my_runs")).singleElement().asString().startsWith("DEFAULT.j by DEFAULT.t");
+        assertThat(cluster.query("SELECT key FROM jobs.my_runs"))
+                .singleElement()
+                .asString()
+                .startsWith("DEFAULT.j by DEFAULT.t");
     }
 
     @Test
     void schedulersOfOneNameWithDifferentTablePrefixesStayApart() throws Exception {
         cluster.node("jobStore.tablePrefix=qrtz_").addJob(Jobs.durable("j", Jobs.Plain.class), false);
         assertThat(cluster.node().checkExists(jobKey("j"))).isTrue();
-        assertThat(cluster.node("jobStore.tablePrefix=OTHER_").checkExists(jobKey("j"))).isFalse();
+        assertThat(cluster.node("jobStore.tablePrefix=OTHER_").checkExists(jobKey("j")))
+                .isFalse();
     }
 
     @Test

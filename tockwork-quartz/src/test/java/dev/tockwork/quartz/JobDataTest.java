@@ -2,23 +2,24 @@ package dev.tockwork.quartz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.quartz.JobKey.jobKey;
 import static org.quartz.JobBuilder.newJob;
+import static org.quartz.JobKey.jobKey;
 import static org.quartz.TriggerKey.triggerKey;
-import org.junit.jupiter.api.AfterEach;
+
+import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.quartz.JobDataMap;
-import org.quartz.JobPersistenceException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.quartz.JobDataMap;
+import org.quartz.JobPersistenceException;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
-import org.quartz.listeners.SchedulerListenerSupport;
-import java.io.Serializable;
-import org.junit.jupiter.api.Test;
 import org.quartz.Trigger;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.listeners.SchedulerListenerSupport;
 
 /** How job data is stored, and which classes it may hold. */
 class JobDataTest {
@@ -36,9 +37,18 @@ class JobDataTest {
 
     @Test
     void plainValuesAreReadableJson() throws Exception {
-        JobDataMap data = new JobDataMap(Map.of("name", "Zoë", "count", 3, "id", 7L, "tags", new ArrayList<>(List.of("a"))));
-        cluster.node().addJob(newJob(Jobs.Plain.class).withIdentity("j", "g").storeDurably().usingJobData(data).build(), false);
-        assertThat(cluster.query("SELECT value FROM tockwork_settings WHERE name = ?", "quartz/" + cluster.name + "/job/g/j"))
+        JobDataMap data =
+                new JobDataMap(Map.of("name", "Zoë", "count", 3, "id", 7L, "tags", new ArrayList<>(List.of("a"))));
+        cluster.node()
+                .addJob(
+                        newJob(Jobs.Plain.class)
+                                .withIdentity("j", "g")
+                                .storeDurably()
+                                .usingJobData(data)
+                                .build(),
+                        false);
+        assertThat(cluster.query(
+                        "SELECT value FROM tockwork_settings WHERE name = ?", "quartz/" + cluster.name + "/job/g/j"))
                 .singleElement()
                 .asString()
                 .contains("\"name\":\"Zoë\"", "\"count\":3", "\"id\":{\"long\":\"7\"}", "\"tags\":{\"list\":[\"a\"]}");
@@ -50,7 +60,8 @@ class JobDataTest {
         for (Object value : List.of(FOREIGN, new Wrapper(List.of(FOREIGN)))) {
             assertThatThrownBy(() -> node.scheduleJob(Jobs.job("j"), carrying(value)))
                     .isInstanceOf(JobPersistenceException.class)
-                    .hasMessageContainingAll("'value'", "org.postgresql.geometric.PGpoint", "org.quartz.tockwork.allow");
+                    .hasMessageContainingAll(
+                            "'value'", "org.postgresql.geometric.PGpoint", "org.quartz.tockwork.allow");
         }
         assertThat(node.checkExists(jobKey("j"))).isFalse();
     }
@@ -92,7 +103,13 @@ class JobDataTest {
             }
         });
         cluster.jobs(context -> context.getJobDetail().getJobDataMap().put("value", FOREIGN));
-        node.scheduleJob(newJob(Jobs.Stateful.class).withIdentity("j").storeDurably().usingJobData("value", 1).build(), Jobs.now("t"));
+        node.scheduleJob(
+                newJob(Jobs.Stateful.class)
+                        .withIdentity("j")
+                        .storeDurably()
+                        .usingJobData("value", 1)
+                        .build(),
+                Jobs.now("t"));
         Cluster.awaitState(node, "t", TriggerState.NONE);
         assertThat(errors).singleElement().asString().contains("PGpoint");
         assertThat(node.getJobDetail(jobKey("j")).getJobDataMap().get("value")).isEqualTo(1);
@@ -104,14 +121,15 @@ class JobDataTest {
         list.add(list);
         Scheduler node = cluster.node();
         node.scheduleJob(Jobs.job("j"), carrying(list));
-        List<?> read = (List<?>) node.getTrigger(triggerKey("t")).getJobDataMap().get("value");
+        List<?> read =
+                (List<?>) node.getTrigger(triggerKey("t")).getJobDataMap().get("value");
         assertThat(read.get(0)).isSameAs(read);
     }
 
     @Test
     void dataPastTheLimitIsRefused() throws Exception {
         Scheduler node = cluster.node();
-        assertThatThrownBy(() -> node.scheduleJob(Jobs.job("j"), carrying("x".repeat(16_000_000))))
+        assertThatThrownBy(() -> node.scheduleJob(Jobs.job("j"), carrying("x".repeat(16_000_001))))
                 .isInstanceOf(JobPersistenceException.class)
                 .hasMessageContaining("up to 16000000");
         assertThat(node.checkExists(jobKey("j"))).isFalse();

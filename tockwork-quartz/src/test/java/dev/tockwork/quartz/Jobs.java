@@ -2,12 +2,12 @@ package dev.tockwork.quartz;
 
 import static org.quartz.JobBuilder.newJob;
 import static org.quartz.TriggerBuilder.newTrigger;
-import org.quartz.simpl.CascadingClassLoadHelper;
-import java.util.concurrent.CountDownLatch;
-import java.util.Date;
-import org.quartz.DisallowConcurrentExecution;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Date;
+import java.util.concurrent.CountDownLatch;
+import org.quartz.DisallowConcurrentExecution;
 import org.quartz.InterruptableJob;
 import org.quartz.Job;
 import org.quartz.JobDetail;
@@ -17,6 +17,7 @@ import org.quartz.PersistJobDataAfterExecution;
 import org.quartz.SimpleScheduleBuilder;
 import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
+import org.quartz.simpl.CascadingClassLoadHelper;
 
 /** Jobs that report to their {@link Cluster}, and short ways to build them and their triggers. */
 public final class Jobs {
@@ -92,7 +93,9 @@ public final class Jobs {
 
     /** Fires now, and next in an hour. */
     static Trigger hourly(String name) {
-        return trigger(name).withSchedule(SimpleScheduleBuilder.repeatHourlyForever()).build();
+        return trigger(name)
+                .withSchedule(SimpleScheduleBuilder.repeatHourlyForever())
+                .build();
     }
 
     static Date in(Duration duration) {

@@ -7,27 +7,28 @@ import static org.quartz.DailyTimeIntervalScheduleBuilder.dailyTimeIntervalSched
 import static org.quartz.JobKey.jobKey;
 import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
 import static org.quartz.TriggerKey.triggerKey;
-import java.time.temporal.ChronoUnit;
-import java.util.stream.Collectors;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Date;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Date;
 import java.util.List;
-import org.quartz.spi.OperableTrigger;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.quartz.ScheduleBuilder;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
-import org.quartz.listeners.SchedulerListenerSupport;
 import org.quartz.SimpleScheduleBuilder;
 import org.quartz.SimpleTrigger;
-import java.util.stream.Stream;
 import org.quartz.TimeOfDay;
 import org.quartz.Trigger;
-import org.quartz.listeners.TriggerListenerSupport;
 import org.quartz.Trigger.TriggerState;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
+import org.quartz.listeners.SchedulerListenerSupport;
+import org.quartz.listeners.TriggerListenerSupport;
+import org.quartz.spi.OperableTrigger;
 
 /** Each trigger here is hourly and started three and a half hours ago, so it has missed four firings. */
 class MisfiresTest {
@@ -69,7 +70,10 @@ class MisfiresTest {
     void everyInstructionOfEveryKindIsFollowed(Cluster cluster) throws Exception {
         Scheduler node = listening(cluster.node());
         for (Case each : CASES) {
-            OperableTrigger trigger = (OperableTrigger) Jobs.trigger(each.name()).startAt(start).withSchedule(hourly(each.kind)).build();
+            OperableTrigger trigger = (OperableTrigger) Jobs.trigger(each.name())
+                    .startAt(start)
+                    .withSchedule(hourly(each.kind))
+                    .build();
             trigger.setMisfireInstruction(each.instruction);
             node.scheduleJob(Jobs.job(each.name()), trigger);
         }
@@ -85,11 +89,17 @@ class MisfiresTest {
                     .map(run -> describe(run.getScheduledFireTime()))
                     .sorted()
                     .collect(Collectors.joining(" "));
-            String counts = trigger instanceof SimpleTrigger simple ? simple.getTimesTriggered() + "/" + simple.getRepeatCount() : "";
-            assertThat(new Case(each.kind, each.instruction, runs, describe(trigger.getNextFireTime()), counts)).isEqualTo(each);
+            String counts = trigger instanceof SimpleTrigger simple
+                    ? simple.getTimesTriggered() + "/" + simple.getRepeatCount()
+                    : "";
+            assertThat(new Case(each.kind, each.instruction, runs, describe(trigger.getNextFireTime()), counts))
+                    .isEqualTo(each);
         }
-        assertThat(heard).containsExactlyInAnyOrderElementsOf(
-                CASES.stream().filter(each -> each.instruction != -1).map(each -> each.name() + " missed 0").toList());
+        assertThat(heard)
+                .containsExactlyInAnyOrderElementsOf(CASES.stream()
+                        .filter(each -> each.instruction != -1)
+                        .map(each -> each.name() + " missed 0")
+                        .toList());
     }
 
     @OnBoth
@@ -98,7 +108,9 @@ class MisfiresTest {
         node.scheduleJob(Jobs.job("j", Jobs.Exclusive.class), skipping("t"));
         node.start();
         cluster.awaitRun(4);
-        assertThat(cluster.runs).map(run -> describe(run.getScheduledFireTime())).containsExactly("0", "1", "2", "3");
+        assertThat(cluster.runs)
+                .map(run -> describe(run.getScheduledFireTime()))
+                .containsExactly("0", "1", "2", "3");
         assertThat(heard).isEmpty();
     }
 
@@ -107,7 +119,10 @@ class MisfiresTest {
         Scheduler node = listening(cluster.node());
         node.scheduleJob(
                 Jobs.job("j"),
-                Jobs.trigger("t").startAt(start).withSchedule(simpleSchedule().withMisfireHandlingInstructionNextWithExistingCount()).build());
+                Jobs.trigger("t")
+                        .startAt(start)
+                        .withSchedule(simpleSchedule().withMisfireHandlingInstructionNextWithExistingCount())
+                        .build());
         node.start();
         Cluster.awaitState(node, "t", TriggerState.COMPLETE);
         Cluster.until(() -> heard.size() == 2);
@@ -132,20 +147,24 @@ class MisfiresTest {
         cluster.hold("first");
         node.scheduleJob(
                 Jobs.durable("j", Jobs.Exclusive.class),
-                Jobs.trigger("first").withSchedule(simpleSchedule().withMisfireHandlingInstructionIgnoreMisfires()).build());
+                Jobs.trigger("first")
+                        .withSchedule(simpleSchedule().withMisfireHandlingInstructionIgnoreMisfires())
+                        .build());
         cluster.awaitRun(1);
         node.scheduleJob(skipping("t").getTriggerBuilder().forJob("j").build());
         Thread.sleep(400);
         assertThat(heard).isEmpty();
         cluster.release();
-        Cluster.until(() -> describe(node.getTrigger(triggerKey("t")).getNextFireTime()).equals("4"));
+        Cluster.until(() ->
+                describe(node.getTrigger(triggerKey("t")).getNextFireTime()).equals("4"));
         assertThat(cluster.fired()).containsExactly("first");
     }
 
     private Trigger skipping(String name) {
         return Jobs.trigger(name)
                 .startAt(start)
-                .withSchedule(calendarIntervalSchedule().withIntervalInHours(1).withMisfireHandlingInstructionDoNothing())
+                .withSchedule(
+                        calendarIntervalSchedule().withIntervalInHours(1).withMisfireHandlingInstructionDoNothing())
                 .build();
     }
 
@@ -155,7 +174,10 @@ class MisfiresTest {
             case "simple" -> SimpleScheduleBuilder.repeatHourlyForTotalCount(10);
             case "cron" -> cronSchedule(local.getSecond() + " " + local.getMinute() + " * * * ?");
             case "calendar" -> calendarIntervalSchedule().withIntervalInHours(1);
-            default -> dailyTimeIntervalSchedule().withIntervalInHours(1).startingDailyAt(new TimeOfDay(0, local.getMinute(), local.getSecond()));
+            default ->
+                dailyTimeIntervalSchedule()
+                        .withIntervalInHours(1)
+                        .startingDailyAt(new TimeOfDay(0, local.getMinute(), local.getSecond()));
         };
     }
 
@@ -165,7 +187,11 @@ class MisfiresTest {
             return Long.toString(sinceStart.toHours());
         }
         long minutes = Duration.between(began, time.toInstant()).toMinutes();
-        return minutes >= 0 && minutes < 5 ? "now" : minutes >= 60 && minutes < 65 ? "in an hour" : time.toInstant().toString();
+        return minutes >= 0 && minutes < 5
+                ? "now"
+                : minutes >= 60 && minutes < 65
+                        ? "in an hour"
+                        : time.toInstant().toString();
     }
 
     private Scheduler listening(Scheduler node) throws SchedulerException {

@@ -4,21 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.quartz.JobKey.jobKey;
 import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
-import org.quartz.spi.ClassLoadHelper;
+
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.quartz.impl.matchers.GroupMatcher;
 import org.quartz.JobExecutionContext;
 import org.quartz.JobListener;
-import java.util.List;
-import java.lang.reflect.Proxy;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
-import org.quartz.spi.SchedulerPlugin;
-import java.util.Set;
 import org.quartz.Trigger;
-import org.quartz.TriggerListener;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.TriggerListener;
+import org.quartz.impl.matchers.GroupMatcher;
+import org.quartz.spi.ClassLoadHelper;
+import org.quartz.spi.SchedulerPlugin;
 
 /** Listeners, plugins, and the life of a node. */
 class NodesTest {
@@ -69,17 +70,36 @@ class NodesTest {
         node.scheduleJob(Jobs.job("j"), Jobs.now("t"));
         node.start();
         Cluster.awaitState(node, "t", TriggerState.NONE);
-        assertThat(events).containsExactly("factory", "triggerFired", "vetoJobExecution", "jobToBeExecuted", "execute", "jobWasExecuted", "triggerComplete");
+        assertThat(events)
+                .containsExactly(
+                        "factory",
+                        "triggerFired",
+                        "vetoJobExecution",
+                        "jobToBeExecuted",
+                        "execute",
+                        "jobWasExecuted",
+                        "triggerComplete");
         assertThat(threads).hasSize(1);
     }
 
     @OnBoth
     void aVetoSkipsTheRunAndTheTriggerMovesOn(Cluster cluster) throws Exception {
         Scheduler node = listening(cluster.started());
-        node.scheduleJob(Jobs.job("j", Jobs.Exclusive.class), Jobs.trigger("vetoed").withSchedule(simpleSchedule().withIntervalInMilliseconds(1).withRepeatCount(1)).build());
+        node.scheduleJob(
+                Jobs.job("j", Jobs.Exclusive.class),
+                Jobs.trigger("vetoed")
+                        .withSchedule(
+                                simpleSchedule().withIntervalInMilliseconds(1).withRepeatCount(1))
+                        .build());
         Cluster.awaitState(node, "vetoed", TriggerState.NONE);
-        assertThat(events).containsExactly(
-                "triggerFired", "vetoJobExecution", "jobExecutionVetoed", "triggerFired", "vetoJobExecution", "jobExecutionVetoed");
+        assertThat(events)
+                .containsExactly(
+                        "triggerFired",
+                        "vetoJobExecution",
+                        "jobExecutionVetoed",
+                        "triggerFired",
+                        "vetoJobExecution",
+                        "jobExecutionVetoed");
         assertThat(cluster.runs).isEmpty();
     }
 
@@ -93,15 +113,27 @@ class NodesTest {
         node.deleteJob(jobKey("j"));
         node.start();
         node.shutdown();
-        assertThat(events).containsExactly(
-                "jobAdded", "jobScheduled", "triggersPaused", "jobsResumed", "jobUnscheduled", "jobDeleted", "schedulerStarting",
-                "schedulerStarted", "schedulerInStandbyMode", "schedulerShuttingdown", "schedulerShutdown");
+        assertThat(events)
+                .containsExactly(
+                        "jobAdded",
+                        "jobScheduled",
+                        "triggersPaused",
+                        "jobsResumed",
+                        "jobUnscheduled",
+                        "jobDeleted",
+                        "schedulerStarting",
+                        "schedulerStarted",
+                        "schedulerInStandbyMode",
+                        "schedulerShuttingdown",
+                        "schedulerShutdown");
     }
 
     @OnBoth
     void pluginsAndTheContextComeFromTheProperties(Cluster cluster) throws Exception {
-        Scheduler node = cluster.started("plugin.p.class=" + Plugin.class.getName(), "plugin.p.trigger=mine", "context.key.tenant=acme");
-        assertThat(cluster.awaitRun(1).getScheduler().getContext().get("tenant")).isEqualTo("acme");
+        Scheduler node = cluster.started(
+                "plugin.p.class=" + Plugin.class.getName(), "plugin.p.trigger=mine", "context.key.tenant=acme");
+        assertThat(cluster.awaitRun(1).getScheduler().getContext().get("tenant"))
+                .isEqualTo("acme");
         assertThat(cluster.fired()).containsExactly("mine");
         node.shutdown(true);
         assertThat(node.getContext().get("plugin")).isEqualTo("shut down");
@@ -200,13 +232,16 @@ class NodesTest {
 
     /** Notes each call's name, and vetoes the trigger called vetoed. */
     private <T> T listener(Class<T> type) {
-        return type.cast(Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            if (method.getName().equals("getName")) {
-                return "listener";
-            }
-            hear(method.getName());
-            return method.getReturnType() == boolean.class ? ((Trigger) arguments[0]).getKey().getName().equals("vetoed") : null;
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("getName")) {
+                        return "listener";
+                    }
+                    hear(method.getName());
+                    return method.getReturnType() == boolean.class
+                            ? ((Trigger) arguments[0]).getKey().getName().equals("vetoed")
+                            : null;
+                }));
     }
 
     private void hear(String event) {

@@ -1,9 +1,9 @@
 package dev.tockwork.quartz;
 
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A scenario that runs on Tockwork with each database. */
 @Retention(RetentionPolicy.RUNTIME)

@@ -1,19 +1,20 @@
 package dev.tockwork.quartz;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.quartz.JobKey.jobKey;
 import static org.quartz.JobBuilder.newJob;
-import static org.quartz.TriggerBuilder.newTrigger;
+import static org.quartz.JobKey.jobKey;
 import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
+import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
-import org.quartz.impl.matchers.GroupMatcher;
-import org.quartz.JobDataMap;
+
 import java.util.List;
 import java.util.Map;
-import org.quartz.Scheduler;
 import java.util.Set;
-import org.quartz.TriggerKey;
+import org.quartz.JobDataMap;
+import org.quartz.Scheduler;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.TriggerKey;
+import org.quartz.impl.matchers.GroupMatcher;
 
 class PausesTest {
     private static final GroupMatcher<TriggerKey> DEFAULT = GroupMatcher.triggerGroupEquals(Scheduler.DEFAULT_GROUP);
@@ -54,8 +55,10 @@ class PausesTest {
         node.scheduleJob(Jobs.job("before"), Jobs.now("before"));
         node.pauseAll();
         node.start();
-        node.scheduleJob(Jobs.job("after"), newTrigger().withIdentity("after", "new").build());
-        assertThat(node.getPausedTriggerGroups()).containsExactlyInAnyOrder("DEFAULT", "new", "_$_ALL_GROUPS_PAUSED_$_");
+        node.scheduleJob(
+                Jobs.job("after"), newTrigger().withIdentity("after", "new").build());
+        assertThat(node.getPausedTriggerGroups())
+                .containsExactlyInAnyOrder("DEFAULT", "new", "_$_ALL_GROUPS_PAUSED_$_");
         cluster.settle(node);
         assertThat(cluster.runs).isEmpty();
 
@@ -73,7 +76,8 @@ class PausesTest {
         node.pauseTriggers(GroupMatcher.triggerGroupEquals("empty"));
         node.pauseTriggers(GroupMatcher.triggerGroupStartsWith("un"));
         for (String group : List.of("DEFAULT", "empty", "unknown")) {
-            node.scheduleJob(newTrigger().withIdentity("new", group).forJob("j", "jobs").build());
+            node.scheduleJob(
+                    newTrigger().withIdentity("new", group).forJob("j", "jobs").build());
         }
 
         assertThat(node.getPausedTriggerGroups()).containsExactly("empty");
@@ -116,7 +120,12 @@ class PausesTest {
     void aTriggerPausedDuringItsRunStaysPaused(Cluster cluster) throws Exception {
         Scheduler node = cluster.started();
         cluster.hold("t");
-        node.scheduleJob(Jobs.job("j", Jobs.Exclusive.class), Jobs.trigger("t").withSchedule(simpleSchedule().withIntervalInMilliseconds(1).withRepeatCount(1)).build());
+        node.scheduleJob(
+                Jobs.job("j", Jobs.Exclusive.class),
+                Jobs.trigger("t")
+                        .withSchedule(
+                                simpleSchedule().withIntervalInMilliseconds(1).withRepeatCount(1))
+                        .build());
         cluster.awaitRun(1);
         node.pauseTrigger(triggerKey("t"));
         cluster.release();

@@ -2,20 +2,34 @@ package dev.tockwork.quartz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.quartz.JobKey.jobKey;
 import static org.quartz.JobBuilder.newJob;
-import static org.quartz.TriggerBuilder.newTrigger;
+import static org.quartz.JobKey.jobKey;
 import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
+import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
-import java.util.ArrayList;
-import java.util.Arrays;
+
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import org.quartz.Trigger.CompletedExecutionInstruction;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import org.quartz.Job;
 import org.quartz.JobBuilder;
 import org.quartz.JobDataMap;
@@ -23,24 +37,11 @@ import org.quartz.JobDetail;
 import org.quartz.JobExecutionContext;
 import org.quartz.JobExecutionException;
 import org.quartz.JobPersistenceException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.Locale;
-import java.util.Map;
-import java.time.OffsetDateTime;
 import org.quartz.Scheduler;
-import java.io.Serializable;
-import java.util.Set;
-import org.quartz.impl.triggers.SimpleTriggerImpl;
-import java.util.concurrent.TimeUnit;
-import java.util.TreeMap;
 import org.quartz.Trigger;
+import org.quartz.Trigger.CompletedExecutionInstruction;
 import org.quartz.Trigger.TriggerState;
-import java.util.UUID;
-import java.time.ZonedDateTime;
+import org.quartz.impl.triggers.SimpleTriggerImpl;
 
 /** What a run sees, and what its end does. */
 class RunsTest {
@@ -52,8 +53,14 @@ class RunsTest {
         cluster.jobs(context -> {
             throw new IllegalStateException("On purpose");
         });
-        node.scheduleJob(newJob(Jobs.Plain.class).withIdentity("once").requestRecovery().build(), Jobs.now("once"));
-        node.scheduleJob(Jobs.job("thrice"), Jobs.trigger("thrice").withSchedule(simpleSchedule().withIntervalInMilliseconds(10).withRepeatCount(2)).build());
+        node.scheduleJob(
+                newJob(Jobs.Plain.class).withIdentity("once").requestRecovery().build(), Jobs.now("once"));
+        node.scheduleJob(
+                Jobs.job("thrice"),
+                Jobs.trigger("thrice")
+                        .withSchedule(
+                                simpleSchedule().withIntervalInMilliseconds(10).withRepeatCount(2))
+                        .build());
         cluster.awaitRun(4);
         Cluster.until(() -> node.getJobGroupNames().isEmpty());
         cluster.settle(node);
@@ -64,7 +71,8 @@ class RunsTest {
     void aRunningOneShotIsCompleteAndThenGoesWithItsJob(Cluster cluster) throws Exception {
         Scheduler node = cluster.started();
         cluster.hold("t");
-        node.scheduleJob(newJob(Jobs.Plain.class).withIdentity("j").requestRecovery().build(), Jobs.now("t"));
+        node.scheduleJob(
+                newJob(Jobs.Plain.class).withIdentity("j").requestRecovery().build(), Jobs.now("t"));
         JobExecutionContext run = cluster.awaitRun(1);
         assertThat(run.isRecovering()).isFalse();
         assertThat(node.getTriggerState(triggerKey("t"))).isEqualTo(TriggerState.COMPLETE);
@@ -94,36 +102,77 @@ class RunsTest {
     @OnBoth
     void eachFiringHasANewInstanceAndTheDataOfItsTime(Cluster cluster) throws Exception {
         Scheduler node = cluster.node();
-        JobBuilder job = newJob(Jobs.Plain.class).withIdentity("j").storeDurably().usingJobData("both", "job");
-        node.scheduleJob(job.usingJobData("version", 1).build(), Jobs.trigger("t").usingJobData("both", "trigger").build());
+        JobBuilder job =
+                newJob(Jobs.Plain.class).withIdentity("j").storeDurably().usingJobData("both", "job");
+        node.scheduleJob(
+                job.usingJobData("version", 1).build(),
+                Jobs.trigger("t").usingJobData("both", "trigger").build());
         node.addJob(job.usingJobData("version", 2).build(), true);
         node.start();
-        assertThat(cluster.awaitRun(1).getMergedJobDataMap().getWrappedMap()).isEqualTo(Map.of("both", "trigger", "version", 2));
+        assertThat(cluster.awaitRun(1).getMergedJobDataMap().getWrappedMap())
+                .isEqualTo(Map.of("both", "trigger", "version", 2));
         node.triggerJob(jobKey("j"));
-        assertThat(cluster.awaitRun(2).getJobInstance()).isNotSameAs(cluster.awaitRun(1).getJobInstance());
+        assertThat(cluster.awaitRun(2).getJobInstance())
+                .isNotSameAs(cluster.awaitRun(1).getJobInstance());
     }
 
     @OnBoth
     void dataKeepsItsJavaTypes(Cluster cluster) throws Exception {
         JobDataMap data = new JobDataMap();
         for (Object value : Arrays.asList(
-                null, "", "naïve \"😀\"\0\n", "half \ud83d", true, 1, 1L, Long.MIN_VALUE, (short) 1, (byte) 1, 0.1, -0.0, Double.NaN, 0.1f, 'x',
-                new BigDecimal("1.50"), BigInteger.TEN.pow(30), UUID.randomUUID(), Jobs.date("2020-01-01T00:00:00.001Z"),
-                new java.sql.Timestamp(5), Instant.now(), Duration.ofMillis(1500), LocalDate.of(2020, 2, 29), LocalTime.NOON,
-                LocalDateTime.of(2020, 1, 1, 0, 0), OffsetDateTime.parse("2020-01-01T00:00+02:00"),
-                ZonedDateTime.parse("2020-01-01T00:00+09:00[Asia/Tokyo]"), TimeUnit.DAYS, Locale.JAPAN, new byte[] {1, 2}, new String[] {"a"},
-                new ArrayList<>(Arrays.asList(1, 2L, null)), new HashSet<>(Set.of("a", 'a')), List.of(1L),
-                new HashMap<>(Map.of("long", "5", "java", new ArrayList<>(List.of(1.5)))), new HashMap<>(Map.of(1, 2)),
-                new LinkedHashMap<>(Map.of("a", 1)), new TreeMap<>(Map.of("a", 1)), jobKey("k"),
-                new Invoice(7, List.of("tea")), new ArrayList<>(List.of(new Invoice(8, List.of()))))) {
+                null,
+                "",
+                "naïve \"😀\"\0\n",
+                "half \ud83d",
+                true,
+                1,
+                1L,
+                Long.MIN_VALUE,
+                (short) 1,
+                (byte) 1,
+                0.1,
+                -0.0,
+                Double.NaN,
+                0.1f,
+                'x',
+                new BigDecimal("1.50"),
+                BigInteger.TEN.pow(30),
+                UUID.randomUUID(),
+                Jobs.date("2020-01-01T00:00:00.001Z"),
+                new java.sql.Timestamp(5),
+                Instant.now(),
+                Duration.ofMillis(1500),
+                LocalDate.of(2020, 2, 29),
+                LocalTime.NOON,
+                LocalDateTime.of(2020, 1, 1, 0, 0),
+                OffsetDateTime.parse("2020-01-01T00:00+02:00"),
+                ZonedDateTime.parse("2020-01-01T00:00+09:00[Asia/Tokyo]"),
+                TimeUnit.DAYS,
+                Locale.JAPAN,
+                new byte[] {1, 2},
+                new String[] {"a"},
+                new ArrayList<>(Arrays.asList(1, 2L, null)),
+                new HashSet<>(Set.of("a", 'a')),
+                List.of(1L),
+                new HashMap<>(Map.of("long", "5", "java", new ArrayList<>(List.of(1.5)))),
+                new HashMap<>(Map.of(1, 2)),
+                new LinkedHashMap<>(Map.of("a", 1)),
+                new TreeMap<>(Map.of("a", 1)),
+                jobKey("k"),
+                new Invoice(7, List.of("tea")),
+                new ArrayList<>(List.of(new Invoice(8, List.of()))))) {
             data.put("value" + data.size(), value);
         }
-        cluster.node().scheduleJob(newJob(Jobs.Plain.class).usingJobData(data).build(), newTrigger().usingJobData(data).build());
+        cluster.node()
+                .scheduleJob(
+                        newJob(Jobs.Plain.class).usingJobData(data).build(),
+                        newTrigger().usingJobData(data).build());
         cluster.started();
 
         JobExecutionContext run = cluster.awaitRun(1);
-        for (JobDataMap read : List.of(run.getJobDetail().getJobDataMap(), run.getTrigger().getJobDataMap())) {
-            assertThat(read.keySet()).isEqualTo(data.keySet());
+        for (JobDataMap read :
+                List.of(run.getJobDetail().getJobDataMap(), run.getTrigger().getJobDataMap())) {
+            assertThat(read.getKeys()).containsExactlyInAnyOrder(data.getKeys());
             data.forEach((key, value) -> {
                 assertThat(read.get(key)).isEqualTo(value);
                 if (value != null) {
@@ -147,7 +196,8 @@ class RunsTest {
         assertThatThrownBy(() -> strings.addJob(job, false)).isInstanceOf(JobPersistenceException.class);
         job.getJobDataMap().put("thread", (String) null);
         strings.addJob(job, false);
-        assertThat(strings.getJobDetail(job.getKey()).getJobDataMap().get("thread")).isEqualTo("");
+        assertThat(strings.getJobDetail(job.getKey()).getJobDataMap().get("thread"))
+                .isEqualTo("");
     }
 
     @OnBoth
@@ -161,12 +211,22 @@ class RunsTest {
         });
         for (Class<? extends Job> type : List.of(Jobs.Stateful.class, Jobs.Exclusive.class)) {
             node.scheduleJob(
-                    newJob(type).withIdentity(type.getSimpleName()).storeDurably().usingJobData("count", 0L).build(),
-                    newTrigger().withSchedule(simpleSchedule().withIntervalInMilliseconds(1).withRepeatCount(4)).build());
+                    newJob(type)
+                            .withIdentity(type.getSimpleName())
+                            .storeDurably()
+                            .usingJobData("count", 0L)
+                            .build(),
+                    newTrigger()
+                            .withSchedule(simpleSchedule()
+                                    .withIntervalInMilliseconds(1)
+                                    .withRepeatCount(4))
+                            .build());
         }
         Cluster.until(() -> node.getTriggerGroupNames().isEmpty());
-        assertThat(node.getJobDetail(jobKey("Stateful")).getJobDataMap().get("count")).isEqualTo(5L);
-        assertThat(node.getJobDetail(jobKey("Exclusive")).getJobDataMap().get("count")).isEqualTo(0L);
+        assertThat(node.getJobDetail(jobKey("Stateful")).getJobDataMap().get("count"))
+                .isEqualTo(5L);
+        assertThat(node.getJobDetail(jobKey("Exclusive")).getJobDataMap().get("count"))
+                .isEqualTo(0L);
         assertThat(cluster.runs).noneMatch(run -> run.getMergedJobDataMap().containsKey("lost"));
     }
 
@@ -193,7 +253,10 @@ class RunsTest {
         });
         node.scheduleJob(Jobs.job("j"), Jobs.now("t"));
         Cluster.awaitState(node, "t", TriggerState.NONE);
-        assertThat(cluster.runs).hasSize(31).map(JobExecutionContext::getJobInstance).containsOnly(cluster.awaitRun(1).getJobInstance());
+        assertThat(cluster.runs)
+                .hasSize(31)
+                .map(JobExecutionContext::getJobInstance)
+                .containsOnly(cluster.awaitRun(1).getJobInstance());
     }
 
     @OnBoth
@@ -201,8 +264,10 @@ class RunsTest {
         Scheduler node = cluster.started();
         cluster.jobs(context -> {
             JobExecutionException stop = new JobExecutionException("On purpose");
-            stop.setUnscheduleFiringTrigger(context.getTrigger().getKey().getName().equals("one"));
-            stop.setUnscheduleAllTriggers(context.getTrigger().getKey().getName().equals("all"));
+            stop.setUnscheduleFiringTrigger(
+                    context.getTrigger().getKey().getName().equals("one"));
+            stop.setUnscheduleAllTriggers(
+                    context.getTrigger().getKey().getName().equals("all"));
             throw stop;
         });
         node.scheduleJob(Jobs.job("a"), Set.of(Jobs.hourly("one"), Jobs.later("spared")), false);
@@ -225,7 +290,9 @@ class RunsTest {
 
         @Override
         public CompletedExecutionInstruction executionComplete(JobExecutionContext context, JobExecutionException e) {
-            return getTimesTriggered() == 1 ? CompletedExecutionInstruction.SET_TRIGGER_ERROR : super.executionComplete(context, e);
+            return getTimesTriggered() == 1
+                    ? CompletedExecutionInstruction.SET_TRIGGER_ERROR
+                    : super.executionComplete(context, e);
         }
     }
 

@@ -3,29 +3,30 @@ package dev.tockwork.quartz;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.quartz.CronScheduleBuilder.cronSchedule;
-import static org.quartz.JobKey.jobKey;
 import static org.quartz.JobBuilder.newJob;
-import static org.quartz.TriggerBuilder.newTrigger;
+import static org.quartz.JobKey.jobKey;
 import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
+import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.quartz.impl.calendar.BaseCalendar;
+
 import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import org.quartz.impl.matchers.GroupMatcher;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.quartz.JobDetail;
 import org.quartz.JobPersistenceException;
-import java.util.List;
-import java.util.Map;
 import org.quartz.ObjectAlreadyExistsException;
 import org.quartz.Scheduler;
-import java.util.Set;
 import org.quartz.Trigger;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.impl.calendar.BaseCalendar;
+import org.quartz.impl.matchers.GroupMatcher;
 
 /** What the API stores, refuses and gives back. */
 class StoringTest {
@@ -48,7 +49,10 @@ class StoringTest {
                 .startAt(Jobs.date("2090-01-01T00:00:00Z"))
                 .endAt(Jobs.date("2091-01-01T00:00:00Z"))
                 .usingJobData("who", "me")
-                .withSchedule(simpleSchedule().withIntervalInHours(2).withRepeatCount(7).withMisfireHandlingInstructionFireNow())
+                .withSchedule(simpleSchedule()
+                        .withIntervalInHours(2)
+                        .withRepeatCount(7)
+                        .withMisfireHandlingInstructionFireNow())
                 .build();
         node.scheduleJob(job, trigger);
 
@@ -74,9 +78,13 @@ class StoringTest {
     void schedulingChangesTheCallersTrigger(Cluster cluster) throws Exception {
         Scheduler node = cluster.node();
         Trigger first = Jobs.later("t");
-        assertThat(node.scheduleJob(Jobs.job("j"), first)).isEqualTo(first.getNextFireTime()).isNotNull();
+        assertThat(node.scheduleJob(Jobs.job("j"), first))
+                .isEqualTo(first.getNextFireTime())
+                .isNotNull();
         Trigger second = Jobs.later("u");
-        assertThat(node.rescheduleJob(first.getKey(), second)).isEqualTo(second.getNextFireTime()).isNotNull();
+        assertThat(node.rescheduleJob(first.getKey(), second))
+                .isEqualTo(second.getNextFireTime())
+                .isNotNull();
 
         assertThat(List.of(first.getJobKey(), second.getJobKey())).containsOnly(jobKey("j"));
         assertThat(node.getTriggerKeys(GroupMatcher.anyGroup())).containsExactly(second.getKey());
@@ -89,14 +97,21 @@ class StoringTest {
         node.scheduleJob(Jobs.job("j"), Jobs.later("t"));
         node.addCalendar("c", new BaseCalendar(), false, false);
 
-        assertThatThrownBy(() -> node.scheduleJob(Jobs.job("j"), Jobs.later("u"))).isInstanceOf(ObjectAlreadyExistsException.class);
-        assertThatThrownBy(() -> node.scheduleJob(Jobs.job("k"), Jobs.later("t"))).isInstanceOf(ObjectAlreadyExistsException.class);
-        assertThatThrownBy(() -> node.addCalendar("c", new BaseCalendar(), false, false)).isInstanceOf(ObjectAlreadyExistsException.class);
+        assertThatThrownBy(() -> node.scheduleJob(Jobs.job("j"), Jobs.later("u")))
+                .isInstanceOf(ObjectAlreadyExistsException.class);
+        assertThatThrownBy(() -> node.scheduleJob(Jobs.job("k"), Jobs.later("t")))
+                .isInstanceOf(ObjectAlreadyExistsException.class);
+        assertThatThrownBy(() -> node.addCalendar("c", new BaseCalendar(), false, false))
+                .isInstanceOf(ObjectAlreadyExistsException.class);
         assertThatThrownBy(() -> node.scheduleJob(Jobs.trigger("u").forJob("k").build()))
                 .isInstanceOf(JobPersistenceException.class)
                 .hasMessageContaining("does not exist");
         assertThatThrownBy(() -> node.addJob(Jobs.job("k"), false)).hasMessageContaining("must be durable");
-        assertThatThrownBy(() -> node.scheduleJob(Jobs.job("k"), Jobs.trigger("u").withSchedule(cronSchedule("0 0 0 1 1 ? 2001")).build()))
+        assertThatThrownBy(() -> node.scheduleJob(
+                        Jobs.job("k"),
+                        Jobs.trigger("u")
+                                .withSchedule(cronSchedule("0 0 0 1 1 ? 2001"))
+                                .build()))
                 .hasMessageContaining("will never fire");
         assertThat(node.rescheduleJob(triggerKey("u"), Jobs.later("u"))).isNull();
         assertThat(node.unscheduleJob(triggerKey("u"))).isFalse();
@@ -126,7 +141,8 @@ class StoringTest {
 
         node.unscheduleJob(triggerKey("a"));
         assertThat(node.checkExists(jobKey("mortal"))).isTrue();
-        assertThat(node.unscheduleJobs(List.of(triggerKey("b"), triggerKey("c"), triggerKey("none")))).isFalse();
+        assertThat(node.unscheduleJobs(List.of(triggerKey("b"), triggerKey("c"), triggerKey("none"))))
+                .isFalse();
         assertThat(node.getJobKeys(GroupMatcher.anyGroup())).containsExactly(jobKey("durable"));
     }
 
@@ -135,7 +151,8 @@ class StoringTest {
         Scheduler node = cluster.node();
         node.scheduleJob(Jobs.job("a"), Jobs.later("a"));
         Map<JobDetail, Set<? extends Trigger>> batch = Map.of(
-                Jobs.job("a", Jobs.Exclusive.class), Set.of(Jobs.trigger("a").withPriority(1).build()),
+                Jobs.job("a", Jobs.Exclusive.class),
+                        Set.of(Jobs.trigger("a").withPriority(1).build()),
                 Jobs.job("b"), Set.of(Jobs.later("b1"), Jobs.later("b2")));
 
         assertThatThrownBy(() -> node.scheduleJobs(batch, false)).isInstanceOf(ObjectAlreadyExistsException.class);
@@ -160,7 +177,8 @@ class StoringTest {
         }
         assertThat(node.getJobGroupNames()).containsExactlyInAnyOrderElementsOf(groups);
         assertThat(node.getTriggerGroupNames()).containsExactlyInAnyOrderElementsOf(groups);
-        assertThat(node.getJobKeys(GroupMatcher.groupEquals("a"))).containsExactlyInAnyOrder(jobKey("x", "a"), jobKey("y", "a"));
+        assertThat(node.getJobKeys(GroupMatcher.groupEquals("a")))
+                .containsExactlyInAnyOrder(jobKey("x", "a"), jobKey("y", "a"));
         assertThat(node.getJobKeys(GroupMatcher.groupStartsWith("a"))).hasSize(8);
         assertThat(node.getTriggerKeys(GroupMatcher.groupEndsWith("b"))).hasSize(4);
         assertThat(node.getTriggerKeys(GroupMatcher.groupContains("b"))).hasSize(6);
@@ -179,7 +197,9 @@ class StoringTest {
         }
         cluster.awaitRun(2);
         assertThat(node.getJobKeys(GroupMatcher.groupEquals(group)))
-                .containsExactlyInAnyOrderElementsOf(cluster.runs.stream().map(run -> run.getJobDetail().getKey()).toList());
+                .containsExactlyInAnyOrderElementsOf(cluster.runs.stream()
+                        .map(run -> run.getJobDetail().getKey())
+                        .toList());
     }
 
     @OnBoth

@@ -1,15 +1,15 @@
 package dev.tockwork.quartz;
 
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.util.function.Function;
+import dev.tockwork.Transaction;
 import dev.tockwork.jdbc.JdbcStore;
-import org.quartz.impl.jdbcjobstore.JobStoreCMT;
-import java.util.Properties;
 import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.util.Properties;
+import java.util.function.Function;
+import javax.sql.DataSource;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
-import dev.tockwork.Transaction;
+import org.quartz.impl.jdbcjobstore.JobStoreCMT;
 
 /** Nodes whose calls run in a transaction of the test's, as Spring's do in that of their caller. */
 final class Transactions {
@@ -29,7 +29,8 @@ final class Transactions {
         Connection unclosed = (Connection) Proxy.newProxyInstance(
                 Transactions.class.getClassLoader(),
                 new Class<?>[] {Connection.class},
-                (proxy, method, arguments) -> method.getName().equals("close") ? null : method.invoke(connection, arguments));
+                (proxy, method, arguments) ->
+                        method.getName().equals("close") ? null : method.invoke(connection, arguments));
         return cluster.node(
                 "jobStore.class=" + JobStoreCMT.class.getName(),
                 "jobStore.dataSource=" + Cluster.source(() -> unclosed),

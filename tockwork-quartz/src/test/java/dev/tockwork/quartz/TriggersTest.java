@@ -8,31 +8,32 @@ import static org.quartz.DailyTimeIntervalScheduleBuilder.dailyTimeIntervalSched
 import static org.quartz.JobKey.jobKey;
 import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
-import org.quartz.impl.calendar.AnnualCalendar;
-import java.util.Arrays;
-import org.quartz.impl.calendar.BaseCalendar;
-import org.quartz.Calendar;
-import java.time.temporal.ChronoUnit;
-import org.quartz.impl.calendar.CronCalendar;
-import org.quartz.impl.calendar.DailyCalendar;
-import java.util.Date;
+
 import java.time.Duration;
-import org.quartz.impl.calendar.HolidayCalendar;
 import java.time.Instant;
-import org.quartz.JobExecutionContext;
-import org.quartz.JobPersistenceException;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
-import org.quartz.impl.calendar.MonthlyCalendar;
+import java.util.TimeZone;
+import org.quartz.Calendar;
+import org.quartz.JobExecutionContext;
+import org.quartz.JobPersistenceException;
 import org.quartz.ScheduleBuilder;
 import org.quartz.Scheduler;
 import org.quartz.SimpleScheduleBuilder;
-import org.quartz.impl.triggers.SimpleTriggerImpl;
 import org.quartz.TimeOfDay;
-import java.util.TimeZone;
 import org.quartz.Trigger;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.impl.calendar.AnnualCalendar;
+import org.quartz.impl.calendar.BaseCalendar;
+import org.quartz.impl.calendar.CronCalendar;
+import org.quartz.impl.calendar.DailyCalendar;
+import org.quartz.impl.calendar.HolidayCalendar;
+import org.quartz.impl.calendar.MonthlyCalendar;
 import org.quartz.impl.calendar.WeeklyCalendar;
+import org.quartz.impl.triggers.SimpleTriggerImpl;
 
 /** When triggers fire: their kinds, calendars and priorities. */
 class TriggersTest {
@@ -70,7 +71,11 @@ class TriggersTest {
         for (String kind : kinds.keySet()) {
             node.scheduleJob(
                     Jobs.job(kind, Jobs.Exclusive.class),
-                    Jobs.trigger(kind).startAt(start).endAt(end).withSchedule(kinds.get(kind)).build());
+                    Jobs.trigger(kind)
+                            .startAt(start)
+                            .endAt(end)
+                            .withSchedule(kinds.get(kind))
+                            .build());
         }
         node.start();
         Cluster.until(() -> node.getJobGroupNames().isEmpty());
@@ -78,9 +83,11 @@ class TriggersTest {
         Date second = Jobs.plus(start, SECOND);
         Date third = Jobs.plus(second, SECOND);
         for (String kind : kinds.keySet()) {
-            assertThat(cluster.runs.stream().filter(run -> run.getJobDetail().getKey().getName().equals(kind)))
+            assertThat(cluster.runs.stream()
+                            .filter(run -> run.getJobDetail().getKey().getName().equals(kind)))
                     .as(kind)
-                    .map(run -> Arrays.asList(run.getPreviousFireTime(), run.getScheduledFireTime(), run.getNextFireTime()))
+                    .map(run ->
+                            Arrays.asList(run.getPreviousFireTime(), run.getScheduledFireTime(), run.getNextFireTime()))
                     .containsExactly(
                             Arrays.asList(null, start, second),
                             Arrays.asList(start, second, third),
@@ -106,7 +113,11 @@ class TriggersTest {
                         .startingDailyAt(new TimeOfDay(8, 0, 5))
                         .endingDailyAt(new TimeOfDay(17, 30))
                         .withRepeatCount(40))) {
-            Trigger trigger = newTrigger().forJob("j").startAt(Jobs.date("2090-01-01T02:30:00Z")).withSchedule(schedule).build();
+            Trigger trigger = newTrigger()
+                    .forJob("j")
+                    .startAt(Jobs.date("2090-01-01T02:30:00Z"))
+                    .withSchedule(schedule)
+                    .build();
             node.scheduleJob(trigger);
             assertThat(node.getTrigger(trigger.getKey()))
                     .usingRecursiveComparison()
@@ -141,15 +152,25 @@ class TriggersTest {
         Cluster.awaitState(node, "t", TriggerState.NONE);
 
         assertThat(cluster.runs)
-                .allMatch(run -> run.getTrigger() instanceof Doubling && run.getMergedJobDataMap().get("n").equals(5L))
-                .map(run -> Duration.between(trigger.getStartTime().toInstant(), run.getScheduledFireTime().toInstant()).toMillis())
+                .allMatch(run -> run.getTrigger() instanceof Doubling
+                        && run.getMergedJobDataMap().get("n").equals(5L))
+                .map(run -> Duration.between(
+                                trigger.getStartTime().toInstant(),
+                                run.getScheduledFireTime().toInstant())
+                        .toMillis())
                 .containsExactly(0L, 10L, 30L, 70L);
     }
 
     @OnBoth
     void nothingFiresBeforeItsTime(Cluster cluster) throws Exception {
         Date at = Jobs.in(Duration.ofMillis(400));
-        cluster.started().scheduleJob(Jobs.job("j"), Jobs.trigger("t").startAt(at).withPriority(Integer.MAX_VALUE).build());
+        cluster.started()
+                .scheduleJob(
+                        Jobs.job("j"),
+                        Jobs.trigger("t")
+                                .startAt(at)
+                                .withPriority(Integer.MAX_VALUE)
+                                .build());
         // Quartz allows itself 2 ms.
         assertThat(cluster.awaitRun(1).getFireTime()).isAfterOrEqualTo(Jobs.plus(at, Duration.ofMillis(-2)));
     }
@@ -159,9 +180,19 @@ class TriggersTest {
         Scheduler node = cluster.node("threadPool.threadCount=1");
         Date at = Jobs.ago(SECOND);
         for (int priority : List.of(5, -3, 100_000, 1, 1000, 6)) {
-            node.scheduleJob(Jobs.job("j" + priority), Jobs.trigger("" + priority).startAt(at).withPriority(priority).build());
+            node.scheduleJob(
+                    Jobs.job("j" + priority),
+                    Jobs.trigger("" + priority)
+                            .startAt(at)
+                            .withPriority(priority)
+                            .build());
         }
-        node.scheduleJob(Jobs.job("early"), Jobs.trigger("early").startAt(Jobs.plus(at, Duration.ofMillis(-1))).withPriority(-9999).build());
+        node.scheduleJob(
+                Jobs.job("early"),
+                Jobs.trigger("early")
+                        .startAt(Jobs.plus(at, Duration.ofMillis(-1)))
+                        .withPriority(-9999)
+                        .build());
         node.start();
         cluster.awaitRun(7);
         assertThat(cluster.fired()).containsExactly("early", "100000", "1000", "6", "5", "1", "-3");
@@ -174,7 +205,11 @@ class TriggersTest {
         Date start = Date.from(Instant.ofEpochSecond(Instant.now().getEpochSecond() / 2 * 2 - 6));
         node.scheduleJob(
                 Jobs.job("j"),
-                Jobs.trigger("t").startAt(start).modifiedByCalendar("odd").withSchedule(SimpleScheduleBuilder.repeatSecondlyForTotalCount(5)).build());
+                Jobs.trigger("t")
+                        .startAt(start)
+                        .modifiedByCalendar("odd")
+                        .withSchedule(SimpleScheduleBuilder.repeatSecondlyForTotalCount(5))
+                        .build());
         assertThatThrownBy(() -> node.deleteCalendar("odd")).isInstanceOf(JobPersistenceException.class);
         node.start();
         cluster.awaitRun(3);
@@ -183,7 +218,8 @@ class TriggersTest {
         assertThat(cluster.runs)
                 .allMatch(run -> run.getCalendar() instanceof CronCalendar)
                 .map(JobExecutionContext::getScheduledFireTime)
-                .containsExactlyInAnyOrder(start, Jobs.plus(start, SECOND.multipliedBy(2)), Jobs.plus(start, SECOND.multipliedBy(4)));
+                .containsExactlyInAnyOrder(
+                        start, Jobs.plus(start, SECOND.multipliedBy(2)), Jobs.plus(start, SECOND.multipliedBy(4)));
         assertThat(node.deleteCalendar("odd")).isTrue();
         assertThat(node.deleteCalendar("odd")).isFalse();
     }
@@ -196,14 +232,17 @@ class TriggersTest {
         holiday.addExcludedDate(Jobs.date("2090-01-05T00:00:00Z"));
         MonthlyCalendar monthly = new MonthlyCalendar(holiday);
         monthly.setDayExcluded(10, true);
-        Calendar chain = new CronCalendar(new DailyCalendar(new WeeklyCalendar(monthly), "01:30", "04:00"), "* * 12 * * ?", TOKYO);
+        Calendar chain = new CronCalendar(
+                new DailyCalendar(new WeeklyCalendar(monthly), "01:30", "04:00"), "* * 12 * * ?", TOKYO);
         chain.setDescription("Closed");
         cluster.node().addCalendar("closed", chain, false, false);
 
         Calendar read = cluster.node().getCalendar("closed");
         assertThat(read.getDescription()).isEqualTo("Closed");
         for (int hour = 0; hour < 24 * 14; hour++) {
-            long time = Instant.parse("2090-01-01T00:00:00Z").plus(Duration.ofHours(hour)).toEpochMilli();
+            long time = Instant.parse("2090-01-01T00:00:00Z")
+                    .plus(Duration.ofHours(hour))
+                    .toEpochMilli();
             assertThat(read.isTimeIncluded(time)).isEqualTo(chain.isTimeIncluded(time));
         }
     }
@@ -215,7 +254,12 @@ class TriggersTest {
         Date start = Jobs.date("2090-01-01T00:00:00Z");
         node.scheduleJob(
                 Jobs.job("j"),
-                Jobs.trigger("t").startAt(start).modifiedByCalendar("c").usingJobData("k", "v").withSchedule(SimpleScheduleBuilder.repeatHourlyForever()).build());
+                Jobs.trigger("t")
+                        .startAt(start)
+                        .modifiedByCalendar("c")
+                        .usingJobData("k", "v")
+                        .withSchedule(SimpleScheduleBuilder.repeatHourlyForever())
+                        .build());
         Calendar night = new CronCalendar(null, "* * 9-10 * * ?", TOKYO);
 
         node.addCalendar("c", night, true, false);
@@ -229,7 +273,8 @@ class TriggersTest {
     @OnBoth
     void aTriggerWaitsForItsMissingCalendar(Cluster cluster) throws Exception {
         Scheduler node = cluster.started();
-        node.scheduleJob(Jobs.job("j"), Jobs.trigger("t").modifiedByCalendar("late").build());
+        node.scheduleJob(
+                Jobs.job("j"), Jobs.trigger("t").modifiedByCalendar("late").build());
         // Quartz fires nothing else meanwhile, so no later firing can mark the time.
         Thread.sleep(300);
         assertThat(cluster.runs).isEmpty();
