@@ -11,10 +11,16 @@ public final class Contestants {
     public static final String STARTER = "tockwork-starter";
     public static final String DB_SCHEDULER = "db-scheduler";
     public static final String QUARTZ = "quartz";
+    public static final String QUARTZ_NO_RECOVERY = "quartz-no-recovery";
+    public static final String FACADE = "tockwork-quartz";
+    public static final String FACADE_NO_RECOVERY = "tockwork-quartz-no-recovery";
     public static final String JOBRUNR = "jobrunr";
 
-    /** Those that are held against the targets. All others but the {@link #VARIANTS} are peers. */
+    /** Those that take part in the scenarios of the native API. */
     public static final List<String> OURS = List.of(TOCKWORK);
+
+    /** Those that are held against the targets. All others but the {@link #VARIANTS} are peers. */
+    public static final List<String> JUDGED = List.of(TOCKWORK, FACADE, FACADE_NO_RECOVERY);
 
     /** Flavours that only drain, each with the share of {@link #TOCKWORK}'s rate that it should reach. */
     public static final Map<String, Double> VARIANTS = Map.of(R2DBC, 0.7, STARTER, 0.8);
@@ -31,7 +37,8 @@ public final class Contestants {
             case R2DBC -> new R2dbcContestant(setup);
             case STARTER -> new StarterContestant(setup);
             case DB_SCHEDULER -> new DbSchedulerContestant(setup);
-            case QUARTZ -> new QuartzContestant(setup);
+            case QUARTZ, QUARTZ_NO_RECOVERY -> new QuartzContestant(setup, false, name.equals(QUARTZ));
+            case FACADE, FACADE_NO_RECOVERY -> new QuartzContestant(setup, true, name.equals(FACADE));
             case JOBRUNR -> new JobRunrContestant(setup);
             default -> throw new IllegalArgumentException("Unknown scheduler: " + name);
         };
@@ -42,7 +49,7 @@ public final class Contestants {
         return switch (name) {
             case DB_SCHEDULER -> 200_000;
             case JOBRUNR -> 20_000;
-            case QUARTZ -> 2_000;
+            case QUARTZ, QUARTZ_NO_RECOVERY -> 2_000;
             default -> Integer.MAX_VALUE;
         };
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.tockwork.quartz.TockworkSchedulerFactory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.Connection;
@@ -31,27 +32,37 @@ import org.quartz.impl.jdbcjobstore.PostgreSQLDelegate;
 import org.quartz.utils.ConnectionProvider;
 import org.quartz.utils.DBConnectionManager;
 
-/** Clustered Quartz, acquiring 50 triggers at a time. A type is a durable Quartz job, and a job is a trigger of it. */
+/**
+ * Clustered Quartz, acquiring 50 triggers at a time, or Tockwork behind the same calls and properties. A type is a
+ * durable Quartz job, and a job is a trigger of it.
+ */
 final class QuartzContestant implements Contestant {
     private final Setup setup;
+    private final boolean onTockwork;
     private final HikariDataSource pool;
     private final List<JobDetail> types;
     private final Scheduler scheduler;
 
-    QuartzContestant(Setup setup) throws SQLException, IOException, SchedulerException {
+    QuartzContestant(Setup setup, boolean onTockwork, boolean recoverable)
+            throws SQLException, IOException, SchedulerException {
         this.setup = setup;
+        this.onTockwork = onTockwork;
         pool = setup.newPool();
         pool.setAutoCommit(false);
-        createTables(pool);
+        if (!onTockwork) {
+            createTables(pool);
+        }
         DBConnectionManager.getInstance().addConnectionProvider("pool", new Connections(pool));
-        scheduler = new StdSchedulerFactory(properties(setup.tuning())).getScheduler();
+        StdSchedulerFactory factory = onTockwork ? new TockworkSchedulerFactory() : new StdSchedulerFactory();
+        factory.initialize(properties(setup.tuning()));
+        scheduler = factory.getScheduler();
         Job job = context ->
                 setup.handler().accept((Payload) context.getMergedJobDataMap().get("payload"));
         scheduler.setJobFactory((bundle, owner) -> job);
         types = setup.mapTypes(name -> JobBuilder.newJob(Job.class)
                 .withIdentity(name)
                 .storeDurably()
-                .requestRecovery()
+                .requestRecovery(recoverable)
                 .build());
         for (JobDetail type : types) {
             scheduler.addJob(type, true);
@@ -111,7 +122,9 @@ final class QuartzContestant implements Contestant {
 
     @Override
     public String anyUnfinishedJob() {
-        return "SELECT 1 FROM qrtz_triggers LIMIT 1";
+        return onTockwork
+                ? "SELECT 1 FROM tockwork_jobs ORDER BY id DESC LIMIT 1"
+                : "SELECT 1 FROM qrtz_triggers LIMIT 1";
     }
 
     @Override

@@ -25,7 +25,7 @@ public final class Report {
         }
 
         Stream<String> ours() {
-            return Contestants.OURS.stream().filter(values::containsKey);
+            return Contestants.JUDGED.stream().filter(values::containsKey);
         }
     }
 
@@ -109,7 +109,7 @@ public final class Report {
                 : row;
         DoubleStream peers = baseline.values().keySet().stream()
                 .filter(scheduler ->
-                        !Contestants.OURS.contains(scheduler) && !Contestants.VARIANTS.containsKey(scheduler))
+                        !Contestants.JUDGED.contains(scheduler) && !Contestants.VARIANTS.containsKey(scheduler))
                 .mapToDouble(peer -> baseline.of(peer).median());
         OptionalDouble best = row.metric().higherIsBetter() ? peers.max() : peers.min();
         return best.stream()

@@ -4,6 +4,7 @@ import static dev.tockwork.bench.contestants.Contestants.DB_SCHEDULER;
 import static dev.tockwork.bench.contestants.Contestants.oursAnd;
 
 import dev.tockwork.bench.contestants.Contestant;
+import dev.tockwork.bench.contestants.Contestants;
 import dev.tockwork.bench.harness.Lab;
 import dev.tockwork.bench.harness.Metric;
 import dev.tockwork.bench.harness.Node;
@@ -15,16 +16,23 @@ import java.time.Instant;
 import java.util.List;
 
 /** How fast one thread in a fresh JVM stores keyed jobs in batches, with no node running. */
-final class BulkEnqueue implements Scenario {
-    @Override
-    public Plan plan() {
-        return new Plan("enqueue-bulk", 200_000, List.of(), oursAnd(DB_SCHEDULER));
+record BulkEnqueue(Plan plan, Metric metric) implements Scenario {
+    static BulkEnqueue plain() {
+        return new BulkEnqueue(
+                new Plan("enqueue-bulk", 200_000, List.of(), oursAnd(DB_SCHEDULER)),
+                Metric.rate("Enqueue in batches of " + Backlog.BATCH + ", jobs/s"));
+    }
+
+    static BulkEnqueue triggers() {
+        return new BulkEnqueue(
+                new Plan("quartz-bulk", 100_000, List.of(Contestants.FACADE), List.of(Contestants.QUARTZ)),
+                Metric.rate("Schedule Quartz triggers in batches of " + Backlog.BATCH + ", triggers/s")
+                        .targetRatio(10));
     }
 
     @Override
     public List<Reading> measure(Trial trial, Lab lab) throws Exception {
-        return List.of(Metric.rate("Enqueue in batches of " + Backlog.BATCH + ", jobs/s")
-                .is(lab.run(trial, "rate")));
+        return List.of(metric.is(lab.run(trial, "rate")));
     }
 
     @Override

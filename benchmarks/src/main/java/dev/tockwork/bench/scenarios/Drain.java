@@ -9,6 +9,7 @@ import static dev.tockwork.bench.contestants.Contestants.STARTER;
 import static dev.tockwork.bench.contestants.Contestants.TOCKWORK;
 import static dev.tockwork.bench.contestants.Contestants.oursAnd;
 
+import dev.tockwork.bench.contestants.Contestants;
 import dev.tockwork.bench.contestants.Payload;
 import dev.tockwork.bench.harness.Lab;
 import dev.tockwork.bench.harness.Metric;
@@ -24,6 +25,26 @@ record Drain(Plan plan, Metric metric, Backlog backlog, boolean sqlite) implemen
         return new Drain(
                 new Plan("drain", 500_000, oursAnd(R2DBC, STARTER, DB_SCHEDULER), List.of(QUARTZ, JOBRUNR)),
                 Metric.rate("Drain 100-byte jobs, jobs/s").targetRatio(6),
+                Backlog.PLAIN,
+                false);
+    }
+
+    static Drain recoverableFirings() {
+        return new Drain(
+                new Plan("quartz-recoverable", 200_000, List.of(Contestants.FACADE), List.of(QUARTZ)),
+                Metric.rate("Fire recoverable Quartz jobs, firings/s").targetRatio(30),
+                Backlog.PLAIN,
+                false);
+    }
+
+    static Drain plainFirings() {
+        return new Drain(
+                new Plan(
+                        "quartz-no-recovery",
+                        100_000,
+                        List.of(Contestants.FACADE_NO_RECOVERY),
+                        List.of(Contestants.QUARTZ_NO_RECOVERY)),
+                Metric.rate("Fire Quartz jobs without recovery, firings/s").targetRatio(10),
                 Backlog.PLAIN,
                 false);
     }

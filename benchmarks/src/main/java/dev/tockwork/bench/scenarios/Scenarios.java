@@ -22,8 +22,11 @@ public final class Scenarios {
             Flow.interleavedKeys(),
             Flow.groupedKeys(),
             Flow.fanOut(),
-            new BulkEnqueue(),
-            new ConcurrentEnqueue());
+            BulkEnqueue.plain(),
+            new ConcurrentEnqueue(),
+            Drain.recoverableFirings(),
+            Drain.plainFirings(),
+            BulkEnqueue.triggers());
 
     private Scenarios() {}
 
