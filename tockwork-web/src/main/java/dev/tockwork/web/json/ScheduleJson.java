@@ -37,6 +37,7 @@ public final class ScheduleJson {
     /** Reads the options that a single job and a schedule's job have in common. */
     public static <T> Job<T> options(Fields fields, Job<T> plain) {
         Job<T> job = fields.with(plain, "priority", Values::integer, Job::priority);
+        job = fields.with(job, "tag", text -> text, Job::tag);
         return fields.with(job, "exclusion", text -> text, Job::exclusion);
     }
 
@@ -57,6 +58,7 @@ public final class ScheduleJson {
         json.put("group", schedule.info().group())
                 .put("priority", schedule.priority())
                 .put("exclusion", schedule.exclusion())
+                .put("tag", schedule.tag())
                 .put("start", Objects.toString(schedule.start(), null))
                 .put("end", Objects.toString(schedule.end(), null))
                 .put("maxFirings", schedule.maxFirings())
