@@ -130,7 +130,9 @@ final class Access {
                         .flatMap(sessions::ofCookie)
                         .orElseThrow(() -> new Problem(401, "A token is needed, as in 'Authorization: Bearer TOKEN'"));
         return UsernamePasswordAuthenticationToken.authenticated(
-                token.name(), null, AuthorityUtils.createAuthorityList(token.role().name()));
+                token.name(),
+                null,
+                AuthorityUtils.createAuthorityList(token.role().name()));
     }
 
     Caller caller(Authentication user) {

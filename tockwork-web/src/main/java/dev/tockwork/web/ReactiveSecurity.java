@@ -3,7 +3,6 @@ package dev.tockwork.web;
 import dev.tockwork.web.api.Call;
 import dev.tockwork.web.api.Problem;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 import org.springframework.core.io.buffer.DataBuffer;
@@ -118,11 +117,11 @@ final class ReactiveSecurity implements WebFilter, Ordered {
 
     /** Passes on the token of whichever CSRF filter came last. */
     private static Mono<Void> echo(ServerWebExchange exchange, WebFilterChain next) {
-        Mono<CsrfToken> token = isBearer(exchange)
-                ? Mono.empty()
-                : exchange.getAttributeOrDefault(CSRF_TOKEN, Mono.empty());
-        return token.doOnNext(it ->
-                        exchange.getResponse().getHeaders().add(Access.ECHO_HEADER, it.getHeaderName() + " " + it.getToken()))
+        Mono<CsrfToken> token =
+                isBearer(exchange) ? Mono.empty() : exchange.getAttributeOrDefault(CSRF_TOKEN, Mono.empty());
+        return token.doOnNext(it -> exchange.getResponse()
+                        .getHeaders()
+                        .add(Access.ECHO_HEADER, it.getHeaderName() + " " + it.getToken()))
                 .then(Mono.defer(() -> next.filter(exchange)));
     }
 
@@ -133,9 +132,8 @@ final class ReactiveSecurity implements WebFilter, Ordered {
         tokens.setCookieCustomizer(cookie -> cookie.sameSite("Strict"));
         CsrfWebFilter filter = new CsrfWebFilter();
         filter.setCsrfTokenRepository(tokens);
-        filter.setRequireCsrfProtectionMatcher(exchange -> isBearer(exchange)
-                ? MatchResult.notMatch()
-                : CsrfWebFilter.DEFAULT_CSRF_MATCHER.matches(exchange));
+        filter.setRequireCsrfProtectionMatcher(exchange ->
+                isBearer(exchange) ? MatchResult.notMatch() : CsrfWebFilter.DEFAULT_CSRF_MATCHER.matches(exchange));
         filter.setAccessDeniedHandler((exchange, denied) -> Mono.error(Access.forged()));
         filter.setRequestHandler(new ServerCsrfTokenRequestHandler() {
             @Override
@@ -159,7 +157,10 @@ final class ReactiveSecurity implements WebFilter, Ordered {
                 .onErrorMap(DataBufferLimitException.class, limit -> access.tooLarge())
                 .map(ReactiveSecurity::bytes)
                 .defaultIfEmpty(new byte[0])
-                .zipWith(user(), (body, user) -> new Call(access.caller(user), isBearer(exchange), secure, request.getQueryParams(), body))
+                .zipWith(
+                        user(),
+                        (body, user) -> new Call(
+                                access.caller(user), isBearer(exchange), secure, request.getQueryParams(), body))
                 .flatMap(call -> {
                     exchange.getAttributes().put(Call.CALL, call);
                     return next.filter(exchange);

@@ -177,6 +177,7 @@ final class ServletSecurity implements Filter {
         Map<String, List<String>> query = new HashMap<>();
         request.getParameterMap().forEach((key, values) -> query.put(key, List.of(values)));
         Authentication user = SecurityContextHolder.getContext().getAuthentication();
-        request.setAttribute(Call.CALL, new Call(access.caller(user), isBearer(request), request.isSecure(), query, body));
+        request.setAttribute(
+                Call.CALL, new Call(access.caller(user), isBearer(request), request.isSecure(), query, body));
     }
 }

@@ -66,7 +66,8 @@ public final class TockworkWebAutoConfiguration {
         }
 
         @Configuration(proxyBeanMethods = false)
-        @ConditionalOnClass(name = "org.springframework.security.config.annotation.web.configuration.WebSecurityCustomizer")
+        @ConditionalOnClass(
+                name = "org.springframework.security.config.annotation.web.configuration.WebSecurityCustomizer")
         static final class Secured {
             /** Keeps the application's security, which knows nothing of our tokens, off our paths. */
             @Bean
@@ -94,7 +95,8 @@ public final class TockworkWebAutoConfiguration {
             return new BeanPostProcessor() {
                 @Override
                 public Object postProcessAfterInitialization(Object bean, String name) {
-                    return bean instanceof WebFilterChainProxy filter && !access.getObject().usesApplicationLogin()
+                    return bean instanceof WebFilterChainProxy filter
+                                    && !access.getObject().usesApplicationLogin()
                             ? new Exempting(filter, access.getObject())
                             : bean;
                 }

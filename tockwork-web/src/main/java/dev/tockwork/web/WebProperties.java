@@ -34,7 +34,8 @@ record WebProperties(
      * @param viewer Any of these authorities may read.
      * @param operator Any of these authorities may read and change.
      */
-    record Authorities(@DefaultValue List<String> viewer, @DefaultValue List<String> operator) {
+    record Authorities(
+            @DefaultValue List<String> viewer, @DefaultValue List<String> operator) {
         boolean isEmpty() {
             return viewer.isEmpty() && operator.isEmpty();
         }

@@ -1,6 +1,5 @@
 package dev.tockwork.web.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tockwork.AsyncClient;
 import dev.tockwork.AsyncSchedules;
 import dev.tockwork.Limits;
@@ -47,11 +46,18 @@ final class Cluster {
 
     /** Notes who made a change that {@link Operations} does not note itself. The change stands even if that fails. */
     <T> CompletionStage<T> recorded(Call call, String action, String target, CompletionStage<T> change) {
-        return change.thenCompose(result -> operations(call).record(action, target).handle((none, failure) -> {
-            if (failure != null) {
-                LOG.warn("Could not record that {} did: {} {}", call.caller().name(), action, target, failure);
-            }
-            return result;
-        }));
+        return change.thenCompose(result -> operations(call)
+                .record(action, target)
+                .handle((none, failure) -> {
+                    if (failure != null) {
+                        LOG.warn(
+                                "Could not record that {} did: {} {}",
+                                call.caller().name(),
+                                action,
+                                target,
+                                failure);
+                    }
+                    return result;
+                }));
     }
 }

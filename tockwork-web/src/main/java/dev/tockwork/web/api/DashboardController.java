@@ -1,58 +1,18 @@
 package dev.tockwork.web.api;
 
-import static dev.tockwork.web.api.Call.CALL;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tockwork.Calendar;
-import dev.tockwork.Change;
-import dev.tockwork.Enqueued;
-import dev.tockwork.JobFilter;
-import dev.tockwork.JobInfo;
-import dev.tockwork.JobSummary;
-import dev.tockwork.Limit;
-import dev.tockwork.Operations;
-import dev.tockwork.Page;
-import dev.tockwork.Preview;
-import dev.tockwork.RunFilter;
-import dev.tockwork.RunInfo;
-import dev.tockwork.Schedule;
-import dev.tockwork.ScheduleFilter;
-import dev.tockwork.ScheduleInfo;
-import dev.tockwork.StoredSchedule;
-import dev.tockwork.web.json.CalendarJson;
-import dev.tockwork.web.json.Fields;
-import dev.tockwork.web.json.ScheduleJson;
-import dev.tockwork.web.json.Values;
-import dev.tockwork.web.json.LimitJson;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.function.Function;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.http.CacheControl;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
 import org.springframework.http.MediaTypeFactory;
 import org.springframework.http.ResponseEntity;
 import org.springframework.util.DigestUtils;
-import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.PutMapping;
-import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -68,7 +28,8 @@ final class DashboardController extends Endpoints {
 
     DashboardController() throws IOException {
         ClassLoader loader = getClass().getClassLoader();
-        for (Resource file : new PathMatchingResourcePatternResolver(loader).getResources("classpath*:" + FOLDER + "**/*.*")) {
+        for (Resource file :
+                new PathMatchingResourcePatternResolver(loader).getResources("classpath*:" + FOLDER + "**/*.*")) {
             String url = file.getURL().toString();
             files.put(url.substring(url.lastIndexOf(FOLDER) + FOLDER.length()), load(file));
         }
@@ -106,6 +67,6 @@ final class DashboardController extends Endpoints {
 
     @RequestMapping("/api/**")
     ResponseEntity<byte[]> unknown() {
-        throw absent("such path, or it does not take this method. /api/openapi.json lists them all.");
+        return refuse(absent("such path, or it does not take this method. /api/openapi.json lists them all."));
     }
 }

@@ -28,7 +28,9 @@ abstract class Endpoints {
     }
 
     static ResponseEntity.BodyBuilder json(int status) {
-        return ResponseEntity.status(status).contentType(MediaType.APPLICATION_JSON).cacheControl(CacheControl.noStore());
+        return ResponseEntity.status(status)
+                .contentType(MediaType.APPLICATION_JSON)
+                .cacheControl(CacheControl.noStore());
     }
 
     static CompletionStage<ResponseEntity<byte[]>> ok(CompletionStage<?> result) {
@@ -68,7 +70,9 @@ abstract class Endpoints {
             case APPLIED, MAY_STILL_RUN -> Map.of("result", change);
             case NOT_FOUND -> throw absent(what);
             case WRONG_STATE ->
-                throw new Problem(409, "Only a failed job can be retried or discarded, and only another cancelled or rescheduled");
+                throw new Problem(
+                        409,
+                        "Only a failed job can be retried or discarded, and only another cancelled or rescheduled");
             case KEY_TAKEN -> throw new Problem(409, "Another job has taken this job's key");
         });
     }

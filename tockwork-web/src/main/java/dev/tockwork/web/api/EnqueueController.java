@@ -34,7 +34,8 @@ final class EnqueueController extends Endpoints {
 
     @PostMapping("/jobs")
     CompletionStage<ResponseEntity<byte[]>> enqueue(@RequestAttribute(CALL) Call call) {
-        return CompletableFuture.supplyAsync(call::json).thenComposeAsync(body -> body.isArray() ? many(call, body) : one(call, body));
+        return CompletableFuture.supplyAsync(call::json)
+                .thenComposeAsync(body -> body.isArray() ? many(call, body) : one(call, body));
     }
 
     private CompletionStage<ResponseEntity<byte[]>> one(Call call, JsonNode body) {
@@ -50,15 +51,19 @@ final class EnqueueController extends Endpoints {
         requireFew(body.size());
         List<Job<?>> jobs = new ArrayList<>();
         body.forEach(job -> jobs.add(Fields.read(job, JsonPointer.empty().appendIndex(jobs.size()), this::job)));
-        return items(cluster.recorded(call, "enqueue", describe(jobs), cluster.jobs().enqueueAll(jobs)));
+        return items(
+                cluster.recorded(call, "enqueue", describe(jobs), cluster.jobs().enqueueAll(jobs)));
     }
 
     @PostMapping("/workflows")
     CompletionStage<ResponseEntity<byte[]>> enqueueWorkflow(@RequestAttribute(CALL) Call call) {
         return ok(CompletableFuture.supplyAsync(() -> call.body(this::workflow))
                 .thenComposeAsync(workflow -> {
-                    String target = describe(workflow.steps().stream().<Job<?>>map(Workflow.Step::job).toList());
-                    return cluster.recorded(call, "enqueue workflow", target, cluster.jobs().enqueueWorkflow(workflow));
+                    String target = describe(workflow.steps().stream()
+                            .<Job<?>>map(Workflow.Step::job)
+                            .toList());
+                    return cluster.recorded(
+                            call, "enqueue workflow", target, cluster.jobs().enqueueWorkflow(workflow));
                 })
                 .thenApply(steps -> Map.of("steps", steps)));
     }
@@ -66,10 +71,12 @@ final class EnqueueController extends Endpoints {
     private Workflow workflow(Fields fields) {
         requireFew(fields.required("steps", fields.node("steps")).size());
         Workflow workflow = new Workflow();
-        fields.objects("steps", step -> workflow.step(
-                step.required("name", step.text("name")),
-                job(step),
-                step.list("parents", name -> name).orElse(List.of())));
+        fields.objects(
+                "steps",
+                step -> workflow.step(
+                        step.required("name", step.text("name")),
+                        job(step),
+                        step.list("parents", name -> name).orElse(List.of())));
         return workflow;
     }
 

@@ -2,56 +2,22 @@ package dev.tockwork.web.api;
 
 import static dev.tockwork.web.api.Call.CALL;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tockwork.Calendar;
 import dev.tockwork.Change;
-import dev.tockwork.Enqueued;
 import dev.tockwork.JobFilter;
 import dev.tockwork.JobInfo;
-import dev.tockwork.JobSummary;
-import dev.tockwork.Limit;
 import dev.tockwork.Operations;
-import dev.tockwork.Page;
-import dev.tockwork.Preview;
-import dev.tockwork.RunFilter;
-import dev.tockwork.RunInfo;
-import dev.tockwork.Schedule;
-import dev.tockwork.ScheduleFilter;
-import dev.tockwork.ScheduleInfo;
-import dev.tockwork.StoredSchedule;
-import dev.tockwork.web.json.CalendarJson;
-import dev.tockwork.web.json.Fields;
-import dev.tockwork.web.json.ScheduleJson;
 import dev.tockwork.web.json.Values;
-import dev.tockwork.web.json.LimitJson;
-import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
-import org.springframework.core.io.ClassPathResource;
-import org.springframework.core.io.Resource;
-import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
-import org.springframework.http.CacheControl;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
-import org.springframework.http.MediaTypeFactory;
 import org.springframework.http.ResponseEntity;
-import org.springframework.util.DigestUtils;
-import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -80,7 +46,8 @@ final class JobController extends Endpoints {
     CompletionStage<ResponseEntity<byte[]>> find(@RequestAttribute(CALL) Call call, @PathVariable long id) {
         return ok(cluster.operations(call).job(id).thenCombine(cluster.jobs().find(id), (summary, whole) -> {
             JobInfo job = found(whole, unfinished(id));
-            return JobJson.withPayload(Json.tree(found(summary, unfinished(id))), job.payload()).put("error", job.error());
+            return JobJson.withPayload(Json.tree(found(summary, unfinished(id))), job.payload())
+                    .put("error", job.error());
         }));
     }
 
@@ -91,12 +58,14 @@ final class JobController extends Endpoints {
 
     @GetMapping(ID + "/parents")
     CompletionStage<ResponseEntity<byte[]>> parents(@RequestAttribute(CALL) Call call, @PathVariable long id) {
-        return ok(page(call, query -> (cursor, limit) -> cluster.operations(call).parents(id, cursor, limit)));
+        return ok(
+                page(call, query -> (cursor, limit) -> cluster.operations(call).parents(id, cursor, limit)));
     }
 
     @GetMapping(ID + "/dependants")
     CompletionStage<ResponseEntity<byte[]>> dependants(@RequestAttribute(CALL) Call call, @PathVariable long id) {
-        return ok(page(call, query -> (cursor, limit) -> cluster.operations(call).dependants(id, cursor, limit)));
+        return ok(
+                page(call, query -> (cursor, limit) -> cluster.operations(call).dependants(id, cursor, limit)));
     }
 
     @PostMapping(ID + "/retry")
@@ -120,7 +89,8 @@ final class JobController extends Endpoints {
         return change(call, "reschedule", id, cluster.jobs().reschedule(id, at));
     }
 
-    private CompletionStage<ResponseEntity<byte[]>> change(Call call, String action, long id, CompletionStage<Change> change) {
+    private CompletionStage<ResponseEntity<byte[]>> change(
+            Call call, String action, long id, CompletionStage<Change> change) {
         return ok(cluster.recorded(call, action, "job " + id, changed(change, unfinished(id))));
     }
 
@@ -146,21 +116,33 @@ final class JobController extends Endpoints {
         return bulk(call, operations::discard, operations::discard);
     }
 
-    /** The whole body is read before anything changes, so a mistyped filter cannot widen to every job. */
+    /** The whole request is read before anything changes, so a mistyped filter cannot widen to every job. */
     private static CompletionStage<ResponseEntity<byte[]>> bulk(
             Call call,
             Function<Collection<Long>, CompletionStage<Operations.Bulk>> byIds,
             Function<JobFilter, CompletionStage<Operations.Bulk>> byFilter) {
         record Choice(List<Long> ids, Optional<JobFilter> filter) {}
+        call.query(query -> query);
         Choice choice = call.body(body -> {
             body.oneOf("ids", "filter");
-            return new Choice(body.list("ids", Values::number).orElse(List.of()), body.object("filter", JobJson::filter));
+            body.node("filter")
+                    .ifPresent(filter -> filter.properties().forEach(key -> {
+                        if (key.getValue().isNull()) {
+                            throw body.error(
+                                    "filter", "'" + key.getKey() + "' is null; to match anything, leave it out");
+                        }
+                    }));
+            return new Choice(
+                    body.list("ids", Values::number).orElse(List.of()), body.object("filter", JobJson::filter));
         });
-        return ok(choice.filter().map(byFilter).orElseGet(() -> byIds.apply(choice.ids())).thenApply(bulk -> {
-            ObjectNode json = Json.object().put("changed", bulk.changed());
-            ObjectNode results = json.putObject("results");
-            bulk.results().forEach((result, count) -> results.put(Values.text(result), count));
-            return json;
-        }));
+        return ok(choice.filter()
+                .map(byFilter)
+                .orElseGet(() -> byIds.apply(choice.ids()))
+                .thenApply(bulk -> {
+                    ObjectNode json = Json.object().put("changed", bulk.changed());
+                    ObjectNode results = json.putObject("results");
+                    bulk.results().forEach((result, count) -> results.put(Values.text(result), count));
+                    return json;
+                }));
     }
 }

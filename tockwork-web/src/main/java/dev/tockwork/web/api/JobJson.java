@@ -48,9 +48,12 @@ final class JobJson {
         job = fields.with(job, "after", Values::duration, Job::after);
         job = fields.with(job, "expiresAt", Values::instant, Job::expiresAt);
         job = fields.with(job, "expiresAfter", Values::duration, Job::expiresAfter);
-        job = fields.with(job, "cancelIfParentFails", Values::bool, (it, cancel) -> cancel ? it.cancelIfParentFails() : it);
+        job = fields.with(
+                job, "cancelIfParentFails", Values::bool, (it, cancel) -> cancel ? it.cancelIfParentFails() : it);
         List<Long> parents = fields.list("waitFor", Values::number).orElse(List.of());
-        return parents.isEmpty() ? job : job.waitFor(parents.stream().mapToLong(id -> id).toArray());
+        return parents.isEmpty()
+                ? job
+                : job.waitFor(parents.stream().mapToLong(id -> id).toArray());
     }
 
     private static void exclusive(Fields fields, String one, String other) {

@@ -2,51 +2,12 @@ package dev.tockwork.web.api;
 
 import static dev.tockwork.web.api.Call.CALL;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tockwork.Calendar;
-import dev.tockwork.Change;
-import dev.tockwork.Enqueued;
-import dev.tockwork.JobFilter;
-import dev.tockwork.JobInfo;
-import dev.tockwork.JobSummary;
 import dev.tockwork.Limit;
-import dev.tockwork.Operations;
-import dev.tockwork.Page;
-import dev.tockwork.Preview;
-import dev.tockwork.RunFilter;
-import dev.tockwork.RunInfo;
-import dev.tockwork.Schedule;
-import dev.tockwork.ScheduleFilter;
-import dev.tockwork.ScheduleInfo;
-import dev.tockwork.StoredSchedule;
-import dev.tockwork.web.json.CalendarJson;
-import dev.tockwork.web.json.Fields;
-import dev.tockwork.web.json.ScheduleJson;
-import dev.tockwork.web.json.Values;
 import dev.tockwork.web.json.LimitJson;
-import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import dev.tockwork.web.json.Values;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Function;
-import org.springframework.core.io.ClassPathResource;
-import org.springframework.core.io.Resource;
-import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
-import org.springframework.http.CacheControl;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
-import org.springframework.http.MediaTypeFactory;
 import org.springframework.http.ResponseEntity;
-import org.springframework.util.DigestUtils;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -65,7 +26,6 @@ final class LimitController extends Endpoints {
     LimitController(Cluster cluster) {
         this.cluster = cluster;
     }
-
 
     @GetMapping("/limits")
     CompletionStage<ResponseEntity<byte[]>> list(@RequestAttribute(CALL) Call call) {
@@ -98,19 +58,25 @@ final class LimitController extends Endpoints {
     @DeleteMapping("/types/{name}/limit")
     CompletionStage<ResponseEntity<byte[]>> clear(@RequestAttribute(CALL) Call call, @PathVariable String name) {
         String type = call.name(name);
-        return ok(cluster.recorded(call, "clear limit", "type " + type, cluster.limits().clear(type)));
+        return ok(cluster.recorded(
+                call, "clear limit", "type " + type, cluster.limits().clear(type)));
     }
 
     @PutMapping("/nodes/{name}/limit")
     CompletionStage<ResponseEntity<byte[]>> setNode(@RequestAttribute(CALL) Call call, @PathVariable String name) {
         String node = call.name(name);
         int most = call.body(body -> body.required("concurrency", body.value("concurrency", Values::integer)));
-        return ok(cluster.recorded(call, "set limit", "node " + node + " to " + most, cluster.limits().setNode(node, most)));
+        return ok(cluster.recorded(
+                call,
+                "set limit",
+                "node " + node + " to " + most,
+                cluster.limits().setNode(node, most)));
     }
 
     @DeleteMapping("/nodes/{name}/limit")
     CompletionStage<ResponseEntity<byte[]>> clearNode(@RequestAttribute(CALL) Call call, @PathVariable String name) {
         String node = call.name(name);
-        return ok(cluster.recorded(call, "clear limit", "node " + node, cluster.limits().clearNode(node)));
+        return ok(cluster.recorded(
+                call, "clear limit", "node " + node, cluster.limits().clearNode(node)));
     }
 }

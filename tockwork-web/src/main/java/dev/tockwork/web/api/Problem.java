@@ -35,7 +35,8 @@ public final class Problem extends RuntimeException {
             return new Problem(403, message);
         } else if (failure instanceof IllegalArgumentException) {
             Problem problem = new Problem(400, message);
-            problem.pointer = failure instanceof FieldException field ? field.pointer().toString() : "";
+            problem.pointer =
+                    failure instanceof FieldException field ? field.pointer().toString() : "";
             return problem;
         } else if (failure instanceof IllegalStateException) {
             return new Problem(409, message);

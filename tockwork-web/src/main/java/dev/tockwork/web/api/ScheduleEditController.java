@@ -3,52 +3,18 @@ package dev.tockwork.web.api;
 import static dev.tockwork.web.api.Call.CALL;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tockwork.Calendar;
 import dev.tockwork.Change;
-import dev.tockwork.Enqueued;
-import dev.tockwork.JobFilter;
-import dev.tockwork.JobInfo;
-import dev.tockwork.JobSummary;
-import dev.tockwork.Limit;
-import dev.tockwork.Operations;
-import dev.tockwork.Page;
-import dev.tockwork.Preview;
-import dev.tockwork.RunFilter;
-import dev.tockwork.RunInfo;
 import dev.tockwork.Schedule;
-import dev.tockwork.ScheduleFilter;
 import dev.tockwork.ScheduleInfo;
-import dev.tockwork.StoredSchedule;
-import dev.tockwork.web.json.CalendarJson;
 import dev.tockwork.web.json.Fields;
 import dev.tockwork.web.json.ScheduleJson;
-import dev.tockwork.web.json.Values;
-import dev.tockwork.web.json.LimitJson;
-import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
-import org.springframework.core.io.ClassPathResource;
-import org.springframework.core.io.Resource;
-import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
-import org.springframework.http.CacheControl;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
-import org.springframework.http.MediaTypeFactory;
 import org.springframework.http.ResponseEntity;
-import org.springframework.util.DigestUtils;
 import org.springframework.web.bind.annotation.DeleteMapping;
-import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
@@ -66,17 +32,17 @@ final class ScheduleEditController extends Endpoints {
         this.cluster = cluster;
     }
 
-
     @PostMapping("/schedules")
     CompletionStage<ResponseEntity<byte[]>> create(@RequestAttribute(CALL) Call call) {
         Schedule schedule = call.body(body -> read(body, body.required("name", body.text("name"))));
         String target = "schedule " + schedule.name();
-        return cluster.recorded(call, "create", target, cluster.schedules().create(schedule).thenApply(created -> {
-            if (!created) {
-                throw new Problem(409, "There is already a " + target);
-            }
-            return json(201).body(Json.write(Map.of("result", Change.APPLIED)));
-        }));
+        return cluster.recorded(
+                call, "create", target, cluster.schedules().create(schedule).thenApply(created -> {
+                    if (!created) {
+                        throw new Problem(409, "There is already a " + target);
+                    }
+                    return json(201).body(Json.write(Map.of("result", Change.APPLIED)));
+                }));
     }
 
     @PutMapping("/schedules/{name}")
@@ -106,7 +72,8 @@ final class ScheduleEditController extends Endpoints {
         return change(call, "delete", which, cluster.schedules().delete(which));
     }
 
-    private CompletionStage<ResponseEntity<byte[]>> change(Call call, String action, String name, CompletionStage<Change> change) {
+    private CompletionStage<ResponseEntity<byte[]>> change(
+            Call call, String action, String name, CompletionStage<Change> change) {
         return ok(cluster.recorded(call, action, "schedule " + name, changed(change, "schedule " + name)));
     }
 
@@ -125,21 +92,35 @@ final class ScheduleEditController extends Endpoints {
     @PostMapping("/schedules/{name}/run")
     CompletionStage<ResponseEntity<byte[]>> run(@RequestAttribute(CALL) Call call, @PathVariable String name) {
         Optional<JsonNode> payload = call.optionalBody(body -> body.node("payload"));
-        return ok(extraRuns(call, "run now", call.name(name), schedule -> payload.map(json -> JobJson.payload(schedule.type(), json, cluster.guards()))
-                .map(json -> cluster.schedules().runNow(schedule.name(), json))
-                .orElseGet(() -> cluster.schedules().runNow(schedule.name()))));
+        return ok(extraRuns(
+                call,
+                "run now",
+                call.name(name),
+                schedule -> payload.map(json -> JobJson.payload(schedule.type(), json, cluster.guards()))
+                        .map(json -> cluster.schedules().runNow(schedule.name(), json))
+                        .orElseGet(() -> cluster.schedules().runNow(schedule.name()))));
     }
 
     @PostMapping("/schedules/{name}/backfill")
     CompletionStage<ResponseEntity<byte[]>> backfill(@RequestAttribute(CALL) Call call, @PathVariable String name) {
         record Range(Instant from, Instant to) {}
-        Range range = call.body(body -> new Range(body.required("from", body.instant("from")), body.required("to", body.instant("to"))));
-        return items(extraRuns(call, "backfill", call.name(name), schedule -> cluster.schedules().backfill(schedule.name(), range.from(), range.to())));
+        Range range = call.body(body ->
+                new Range(body.required("from", body.instant("from")), body.required("to", body.instant("to"))));
+        return items(extraRuns(
+                call,
+                "backfill",
+                call.name(name),
+                schedule -> cluster.schedules().backfill(schedule.name(), range.from(), range.to())));
     }
 
-    private <T> CompletionStage<T> extraRuns(Call call, String action, String name, Function<ScheduleInfo, CompletionStage<T>> add) {
+    private <T> CompletionStage<T> extraRuns(
+            Call call, String action, String name, Function<ScheduleInfo, CompletionStage<T>> add) {
         String target = "schedule " + name;
-        return cluster.recorded(call, action, target, cluster.schedules().find(name).thenCompose(stored -> add.apply(found(stored, target))));
+        return cluster.recorded(
+                call,
+                action,
+                target,
+                cluster.schedules().find(name).thenCompose(stored -> add.apply(found(stored, target))));
     }
 
     @PostMapping("/groups/{name}/pause")
@@ -152,7 +133,9 @@ final class ScheduleEditController extends Endpoints {
         return group(call, "resume", call.name(name), cluster.schedules()::resumeGroup);
     }
 
-    private CompletionStage<ResponseEntity<byte[]>> group(Call call, String action, String name, Function<String, CompletionStage<Integer>> change) {
-        return ok(cluster.recorded(call, action, "group " + name, change.apply(name)).thenApply(count -> Map.of("schedules", count)));
+    private CompletionStage<ResponseEntity<byte[]>> group(
+            Call call, String action, String name, Function<String, CompletionStage<Integer>> change) {
+        return ok(cluster.recorded(call, action, "group " + name, change.apply(name))
+                .thenApply(count -> Map.of("schedules", count)));
     }
 }

@@ -35,7 +35,8 @@ public final class Sessions {
         Set<String> secrets = new HashSet<>();
         for (Token token : tokens) {
             if (!names.add(token.name()) || !secrets.add(token.secret())) {
-                throw new IllegalArgumentException("Token '" + token.name() + "' has the name or the secret of another");
+                throw new IllegalArgumentException(
+                        "Token '" + token.name() + "' has the name or the secret of another");
             }
         }
         // Browsers share cookies between ports, so two servers on one host need two names.
@@ -66,7 +67,8 @@ public final class Sessions {
     }
 
     ResponseCookie open(String name, boolean secure) {
-        Token token = tokens.stream().filter(it -> it.name().equals(name)).findAny().orElseThrow();
+        Token token =
+                tokens.stream().filter(it -> it.name().equals(name)).findAny().orElseThrow();
         return cookie(value(token, clock.millis() + LENGTH.toMillis()), LENGTH, secure);
     }
 

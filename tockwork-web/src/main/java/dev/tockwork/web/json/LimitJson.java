@@ -17,7 +17,9 @@ public final class LimitJson {
 
     private static Limit rate(Fields rate) {
         return Limit.none()
-                .rate(rate.required("starts", rate.value("starts", Values::integer)), rate.required("per", rate.duration("per")));
+                .rate(
+                        rate.required("starts", rate.value("starts", Values::integer)),
+                        rate.required("per", rate.duration("per")));
     }
 
     /** The keys that {@link #read} takes. */
