@@ -20,7 +20,9 @@ import dev.tockwork.Limits;
 import dev.tockwork.Outcome;
 import dev.tockwork.RunInfo.Result;
 import dev.tockwork.Tockwork;
+import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
+import dev.tockwork.suite.fixture.Database;
 import dev.tockwork.suite.fixture.Gate;
 import dev.tockwork.suite.fixture.Node;
 import dev.tockwork.suite.fixture.Recorder;
@@ -241,6 +243,43 @@ class FlowControlTest {
         settlesAt(gate, 1);
         node.start();
         assertThat(cluster.awaitFinished(next)).containsExactly(Result.DONE);
+    }
+
+    @StoreTest(on = Database.Kind.POSTGRES)
+    void holderThatACallerHasLockedDoesNotLetItsKeyFillTheNode(Cluster cluster) {
+        Gate gate = cluster.gate();
+        cluster.node()
+                .concurrency(3)
+                .handle(NUMBER, (n, run) -> n == 0 ? gate.pass() : Outcome.done())
+                .start();
+        cluster.enqueue(NUMBER.with(0).key("holder").exclusion("x"));
+        gate.awaitArrivals(1);
+        try (Caller caller = cluster.begin()) {
+            caller.client().enqueue(NUMBER.with(0).key("holder"));
+            numbers(4).forEach(i -> cluster.enqueue(NUMBER.with(1).exclusion("x")));
+
+            assertThat(cluster.awaitFinished(cluster.enqueue(NUMBER.with(2).exclusion("y"))))
+                    .containsExactly(Result.DONE);
+        }
+    }
+
+    @StoreTest(on = Database.Kind.POSTGRES)
+    void waiterThatACallerHasLockedAsItsHolderEndsIsNotPassedOver(Cluster cluster) {
+        Gate gate = cluster.gate();
+        Node node = cluster.node().handle(NUMBER, (n, run) -> gate.pass()).start();
+        long holder = cluster.enqueue(NUMBER.with(0).exclusion("x"));
+        gate.awaitArrivals(1);
+        long waiter = cluster.awaitState(cluster.enqueue(NUMBER.with(1).key("k").exclusion("x")), State.WAITING)
+                .id();
+        try (Caller caller = cluster.begin()) {
+            caller.client().enqueue(NUMBER.with(1).key("k"));
+            gate.open();
+            cluster.awaitFinished(holder);
+            node.close();
+            caller.commit();
+        }
+
+        assertThat(cluster.job(waiter).state()).isEqualTo(State.READY);
     }
 
     private static void settlesAt(Gate gate, int arrivals) {

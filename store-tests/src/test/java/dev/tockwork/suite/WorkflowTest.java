@@ -28,6 +28,7 @@ import dev.tockwork.RunInfo.Result;
 import dev.tockwork.Workflow;
 import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
+import dev.tockwork.suite.fixture.Database;
 import dev.tockwork.suite.fixture.Gate;
 import dev.tockwork.suite.fixture.Recorder;
 import dev.tockwork.suite.fixture.StoreTest;
@@ -260,7 +261,7 @@ class WorkflowTest {
         assertThat(result(cluster, child)).isEqualTo("21");
     }
 
-    @StoreTest(on = dev.tockwork.suite.fixture.Database.Kind.POSTGRES)
+    @StoreTest(on = Database.Kind.POSTGRES)
     void childThatACallerHasLockedHoldsUpNeitherItsParentNorItsSibling(Cluster cluster) {
         Map<String, Enqueued> ids = cluster.client()
                 .enqueueWorkflow(new Workflow()
@@ -320,5 +321,68 @@ class WorkflowTest {
 
     private static void assertNoEdges(Cluster cluster) {
         eventually(() -> assertThat(cluster.database().count("tockwork_edges")).isZero());
+    }
+
+    @StoreTest
+    void parentThatIsReplacedStillRunsAndReleasesItsDependant(Cluster cluster) {
+        long child = cluster.client()
+                .enqueueWorkflow(Workflow.chain(SUM.with(1).key("k").at(FUTURE), SUM.with(10)))
+                .get("2")
+                .id();
+        cluster.node().handle(SUM, ADDING).start();
+
+        cluster.enqueue(SUM.with(2).replacing("k"));
+
+        cluster.awaitNoJobs();
+        assertThat(result(cluster, child)).isEqualTo("12");
+    }
+
+    @StoreTest
+    void replacingAJobInTheCallThatMakesItWaitDoesNotReleaseIt(Cluster cluster) {
+        long parent = cluster.enqueue(SUM.with(1).at(FUTURE));
+
+        long id = cluster.client()
+                .enqueueAll(List.of(
+                        SUM.with(2).key("k").waitFor(parent), SUM.with(3).replacing("k")))
+                .get(0)
+                .id();
+
+        assertThat(cluster.job(id).state()).isEqualTo(State.BLOCKED);
+    }
+
+    @StoreTest
+    void jobCannotComeToWaitForItselfThroughACancelledHoldersKey(Cluster cluster) {
+        Gate gate = cluster.gate();
+        cluster.node().handle(NUMBER, (n, run) -> gate.passIgnoringInterrupts()).start();
+        long holder = cluster.enqueue(NUMBER.with(1).key("k"));
+        gate.awaitArrivals(1);
+        cluster.client().cancel(holder);
+
+        assertThatThrownBy(() -> cluster.enqueue(NUMBER.with(2).key("k").waitFor(holder)))
+                .hasMessageContaining("still stopping");
+    }
+
+    @StoreTest
+    void extensionsRunSideBySideWithTheirOwnRunsResultDespiteAFollowUp(Cluster cluster) {
+        List<Integer> sums = new CopyOnWriteArrayList<>();
+        cluster.node()
+                .handle(SUM, (n, run) -> {
+                    sums.add(n
+                            + run.results().all(Integer.class).stream()
+                                    .mapToInt(i -> i)
+                                    .sum());
+                    return Outcome.done(1000);
+                })
+                .handle(NUMBER, (n, run) -> {
+                    run.extend(Workflow.chain(SUM.with(10)));
+                    run.extend(Workflow.chain(SUM.with(20)));
+                    run.client().enqueue(NUMBER.with(2).replacing("k").at(FUTURE));
+                    return Outcome.done(n);
+                })
+                .start();
+
+        cluster.enqueue(NUMBER.with(1).key("k"));
+
+        eventually(() -> assertThat(sums).containsExactlyInAnyOrder(11, 21));
     }
 }

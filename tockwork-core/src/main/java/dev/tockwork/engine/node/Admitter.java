@@ -112,6 +112,7 @@ final class Admitter implements BatchWriter.Writing<Attempt, Admitter.Reply> {
                 }
                 admitted.add(attempt);
             } else if (verdict instanceof Admissions.Verdict.Busy) {
+                attempt.lockedOut++;
                 locked.add(attempt);
             } else {
                 host.gone(attempt);

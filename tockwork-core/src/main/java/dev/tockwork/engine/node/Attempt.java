@@ -22,6 +22,9 @@ final class Attempt extends Held {
     /** An hour: no job is held that long without starting. */
     private static final long FAR = 3_600_000_000L;
 
+    /** With the writer's backoff, about a quarter of a second. */
+    private static final int PATIENT_ROUNDS = 7;
+
     /** Why a handler is told to stop. */
     enum Stop {
         TIMEOUT("It timed out"),
@@ -76,6 +79,9 @@ final class Attempt extends Held {
     boolean withAdapter;
 
     boolean recalled;
+
+    /** How often its admission has met a lock. */
+    int lockedOut;
 
     volatile @Nullable Object prepared;
 
@@ -133,6 +139,11 @@ final class Attempt extends Held {
                 && kind.adapter == null
                 && done.detail() == null
                 && done.extensions().isEmpty();
+    }
+
+    @Override
+    public boolean impatient() {
+        return lockedOut >= PATIENT_ROUNDS;
     }
 
     @Override

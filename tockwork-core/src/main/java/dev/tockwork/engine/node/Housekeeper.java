@@ -36,6 +36,7 @@ final class Housekeeper {
     private boolean stopped;
     private boolean catchingUp;
     private boolean behind;
+    private boolean pruning;
 
     Housekeeper(Context node, Declarations declarations) {
         this.node = node;
@@ -121,13 +122,18 @@ final class Housekeeper {
     }
 
     private void round() {
+        if (stopped) {
+            return;
+        }
+        round.within(ROUND_NANOS);
         syncSoon();
         catchUp();
         chore(() -> node.database.read(tables -> tables.jobs().strandedWaiters()), ids -> {
-            if (ids.isEmpty()) {
-                prune(0);
-            } else {
+            if (!ids.isEmpty()) {
                 node.platform.schedule(Lease.RENEW_NANOS, () -> releaseStranded(Set.copyOf(ids)));
+            }
+            if (!pruning) {
+                prune(0);
             }
         });
     }
@@ -135,11 +141,12 @@ final class Housekeeper {
     private void releaseStranded(Set<Long> ids) {
         chore(
                 () -> node.announcing(node.database.transact(Edit.work(edit -> Admissions.releaseStranded(edit, ids)))),
-                count -> prune(0));
+                count -> {});
     }
 
     /** Goes on from where the last batch ended, so as not to wade through what it has just deleted. */
     private void prune(long afterId) {
+        pruning = true;
         long startedNanos = node.nanos();
         long maxAge = Micros.of(node.settings.historyAge());
         chore(
@@ -150,7 +157,7 @@ final class Housekeeper {
                         node.platform.schedule(
                                 PRUNE_REST * (node.nanos() - startedNanos), () -> prune(pruned.lastId()));
                     } else {
-                        round.within(ROUND_NANOS);
+                        pruning = false;
                     }
                 });
     }
@@ -159,7 +166,7 @@ final class Housekeeper {
         if (!stopped) {
             node.then(work, (value, arrivalNanos) -> next.accept(value), failure -> {
                 LOG.atLevel(levelOf(failure)).setCause(failure).log("Cannot tidy up just now");
-                round.within(ROUND_NANOS);
+                pruning = false;
             });
         }
     }

@@ -122,8 +122,8 @@ final class Runner<C> {
                 return Stages.of(Ending.handedBack(NO_CONNECTION_DELAY));
             }
             HandlerTransaction<C> transaction = opening.join();
-            if (attempt.stopReason() != null) {
-                // The wait for a connection outlasted the claim, and the job may be running elsewhere by now.
+            if (attempt.stopReason() != null || attempt.tooLate(node.nanos())) {
+                // The wait for a connection outlasted the claim, the job's expiry or its place under a rate.
                 return transaction.rollback().thenApply(done -> Ending.handedBack(NO_CONNECTION_DELAY));
             }
             // An interrupt does not reach a handler that waits for the database, and its locks must go at once.

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * It can be repeated after a lost reply.
  */
 public final class Admissions {
+    /** How long a job stays out of the way while someone keeps its exclusion's holder locked. */
+    private static final long STAND_ASIDE = 1_000_000;
+
     private final Edit edit;
     private final Terms terms;
     private final Map<String, List<JobRow>> holders = new HashMap<>();
@@ -161,6 +164,10 @@ public final class Admissions {
         }
         String wanted = job.holdsExclusion ? null : job.exclusion;
         Meter meter = meters.get(job.type);
+        if (busyExclusions.contains(wanted) && ticket.impatient()) {
+            Endings.end(edit, job, Ending.handedBack(STAND_ASIDE));
+            return new Verdict.Gone();
+        }
         if (busyExclusions.contains(wanted) || (meter == null && Meter.counts(limit(job)))) {
             return new Verdict.Busy();
         }

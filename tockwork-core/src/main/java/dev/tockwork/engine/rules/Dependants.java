@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ public final class Dependants {
 
     private final Edit edit;
     private final Map<Long, Edge> notices = new LinkedHashMap<>();
-    private final List<Map.Entry<Long, Graph>> extensions = new ArrayList<>();
+    private final List<Supplier<CompletableFuture<Void>>> deferred = new ArrayList<>();
 
     /** Locked jobs that may have nothing left to wait for. */
     private final Set<Long> candidates = new HashSet<>();
@@ -84,9 +85,15 @@ public final class Dependants {
         }
     }
 
-    void extend(JobRow job, Graph graph) {
-        job.linked = true;
-        extensions.add(Map.entry(job.id, graph));
+    void extend(JobRow job, Graph graph, @Nullable String result) {
+        deferred.add(() -> Workflows.extend(edit, job.id, result, graph));
+    }
+
+    /** The children that have yet to be told of a failure are spared, since the job is being retried. */
+    void retried(JobRow job) {
+        if (job.linked) {
+            deferred.add(() -> edit.tables.edges().delete(List.of(Edge.notice(job.id, State.FAILED, null))));
+        }
     }
 
     /** Holds a job until this transaction has seen that it waits for nothing. */
@@ -98,17 +105,17 @@ public final class Dependants {
 
     /** Turns what has been gathered into changes of the edit. */
     CompletableFuture<Void> resolve() {
-        if (notices.isEmpty() && extensions.isEmpty() && candidates.isEmpty()) {
+        if (notices.isEmpty() && deferred.isEmpty() && candidates.isEmpty()) {
             return Stages.done();
         }
         List<Edge> left = new ArrayList<>();
         EdgeTable table = edit.tables.edges();
-        return Stages.each(extensions, entry -> Workflows.extend(edit, entry.getKey(), entry.getValue()))
+        return Stages.each(deferred, Supplier::get)
                 .thenCompose(done -> Stages.each(
                         Collections.nCopies(DEPTH, left),
                         same -> deliver(takeNotices(), CHUNK).thenAccept(left::addAll)))
                 .thenCompose(done -> {
-                    extensions.clear();
+                    deferred.clear();
                     left.addAll(takeNotices());
                     if (!left.isEmpty()) {
                         edit.hint(Hint.DEPENDANTS);
@@ -117,6 +124,7 @@ public final class Dependants {
                     return table.delete(left);
                 })
                 .thenCompose(done -> table.insert(left))
+                .thenCompose(done -> edit.loadJobs(candidates, Lock.WAIT))
                 .thenCompose(done -> table.unmet(candidates))
                 .thenAccept(this::release);
     }

@@ -51,11 +51,14 @@ public final class Edit {
 
     /** Writes what has been decided so far, and forgets the rows. */
     CompletableFuture<Void> flush() {
-        return dependants.resolve().thenCompose(done -> {
-            jobs.clear();
-            plans.clear();
-            return changes.write(tables, now);
-        });
+        return dependants.resolve().thenCompose(done -> write());
+    }
+
+    /** The same, but leaves the dependants for later, when all the edges are in. */
+    CompletableFuture<Void> write() {
+        jobs.clear();
+        plans.clear();
+        return changes.write(tables, now);
     }
 
     /** Writes the edit, for steps that must take their locks after all of its own. */
@@ -190,6 +193,13 @@ public final class Edit {
             promote(job.exclusion, 1);
         }
         job.holdsExclusion = false;
+    }
+
+    /** A waiter that we have locked is passed over if its holder ends meanwhile, so it has to ask again. */
+    void requeueIfWaiting(JobRow job) {
+        if (job.state == JobInfo.State.WAITING) {
+            ready(job);
+        }
     }
 
     /** Makes this many more of an exclusion's waiters ready. */

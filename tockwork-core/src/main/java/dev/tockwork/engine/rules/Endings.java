@@ -111,7 +111,7 @@ public final class Endings {
 
     private static void finish(Edit edit, JobRow job, Ending ending) {
         Firings.ended(edit, job, ending);
-        ending.extensions().forEach(graph -> edit.dependants.extend(job, graph));
+        ending.extensions().forEach(graph -> edit.dependants.extend(job, graph, ending.detail()));
         if (job.followUp == null) {
             if (ending.kind() == Ending.Kind.DONE) {
                 edit.dependants.tell(job, EdgeTable.State.DONE, ending.detail());

@@ -136,22 +136,27 @@ public final class Enqueues {
                             results[i] = new Enqueued(holder.id, meet(edit, requests.get(i), holder));
                         }
                     }
-                    return edit.flush().thenCompose(flushed -> store(edit, requests, freed, results));
+                    return edit.write().thenCompose(flushed -> store(edit, requests, freed, results));
                 }));
     }
 
-    private static Enqueued created(Edit edit, NewJob job, JobTable.Inserted row) {
+    static Enqueued created(Edit edit, NewJob job, JobTable.Inserted row) {
         if (job.standing().state() == JobInfo.State.READY) {
             edit.hint(Hint.of(job, row));
         }
         return new Enqueued(row.id(), Enqueued.Status.CREATED);
     }
 
+    /** A cancelled holder is as good as gone, so keeping it would lose the new job. */
+    static boolean isLeaving(JobRow holder) {
+        return holder.cancelled && holder.followUp == null;
+    }
+
     private static Enqueued.Status meet(Edit edit, Request request, JobRow holder) {
         boolean claimed = holder.owner != null;
-        // A cancelled holder is as good as gone, so keeping it would lose the new job.
-        boolean leaving = holder.cancelled && holder.followUp == null;
-        if (!request.replaces() && !leaving) {
+
+        if (!request.replaces() && !isLeaving(holder)) {
+            edit.requeueIfWaiting(holder);
             return claimed && holder.followUp == null ? Enqueued.Status.KEPT_RUNNING : Enqueued.Status.KEPT;
         }
         if (!claimed || holder.followUp != null) {

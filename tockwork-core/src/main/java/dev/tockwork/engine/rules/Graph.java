@@ -29,6 +29,10 @@ public record Graph(List<Step> steps) {
                 throw new IllegalArgumentException("A job that waits for others cannot replace or debounce");
             }
         }
+
+        boolean waits() {
+            return !parents.isEmpty() || !request.parents().isEmpty();
+        }
     }
 
     public static Graph of(Workflow workflow, Function<Job<?>, Enqueues.Request> encode) {

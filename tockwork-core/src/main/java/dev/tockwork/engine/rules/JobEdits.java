@@ -120,6 +120,7 @@ public final class JobEdits {
             job.dueAt = edit.now();
             job.expiresAt = null;
             edit.restart(job);
+            edit.dependants.retried(job);
             return ExtraRuns.join(edit, job).thenApply(done -> Change.APPLIED);
         });
     }

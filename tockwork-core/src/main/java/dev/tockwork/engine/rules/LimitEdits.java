@@ -75,7 +75,9 @@ public final class LimitEdits {
     /** The jobs that are running count against the new limit, and those that wait for their exclusions get to try it. */
     public static CompletableFuture<Void> limit(Edit edit, String type, @Nullable Limit limit) {
         JobTable jobs = edit.tables.jobs();
-        return change(edit, TYPE + type, limit == null ? null : StoredLimit.of(limit))
+        // Any waiting is done before the nodes' rows are locked, which holds up their renewals.
+        return Meter.await(edit.tables, type)
+                .thenCompose(done -> change(edit, TYPE + type, limit == null ? null : StoredLimit.of(limit)))
                 .thenCompose(done -> jobs.claimed(type))
                 .thenCompose(ids ->
                         Meter.restart(edit.tables, type, limit, ids).thenCompose(done -> jobs.get(ids, Lock.NONE)))

@@ -7,6 +7,7 @@ import dev.tockwork.spi.SettingTable;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Tables;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -44,6 +45,7 @@ public final class Meter {
     private final Limit limit;
     private final long now;
     private final Set<Long> running = new LinkedHashSet<>();
+    private final Set<Long> forgotten = new HashSet<>();
     private final List<Group> groups = new ArrayList<>();
 
     private Meter(String type, Limit limit, long now) {
@@ -81,6 +83,11 @@ public final class Meter {
                         : tables.settings()
                                 .insert(List.of(new SettingTable.Entry(PREFIX + type, null, Json.write(unused(limit)))))
                                 .thenApply(added -> added.stream().findAny().map(name -> unused(limit))));
+    }
+
+    /** Locks it, waiting for whoever has it. */
+    static CompletableFuture<?> await(Tables tables, String type) {
+        return stored(tables, type, Lock.WAIT);
     }
 
     /** Counts these jobs as running. Without a limit here, the one in the code is not known. */
@@ -123,7 +130,9 @@ public final class Meter {
 
     /** A job that is back for another run, or whose admission is being repeated, does not count against itself. */
     void forget(long jobId) {
-        running.remove(jobId);
+        if (running.remove(jobId)) {
+            forgotten.add(jobId);
+        }
     }
 
     Permits permits() {
@@ -149,7 +158,8 @@ public final class Meter {
 
     /** Counts a job that will start within its {@link #slack}, or not at all. */
     void take(long jobId, long leastSlack) {
-        if (limit.concurrency() != null) {
+        // A limit that this node has yet to hear of may be counting it.
+        if (limit.concurrency() != null || forgotten.contains(jobId)) {
             running.add(jobId);
         }
         Limit.Rate rate = limit.rate();

@@ -11,6 +11,11 @@ public interface Ticket {
     @Nullable
     String schedule();
 
+    /** Whether its admission has met a lock too often to go on taking up room on its node. */
+    default boolean impatient() {
+        return false;
+    }
+
     /** What an adapter prepared when it admitted the job. */
     default @Nullable Object prepared() {
         return null;

@@ -6,6 +6,7 @@ import dev.tockwork.RunInfo;
 import dev.tockwork.spi.EdgeTable;
 import dev.tockwork.spi.EdgeTable.Edge;
 import dev.tockwork.spi.EdgeTable.State;
+import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.Lock;
 import dev.tockwork.spi.NewJob;
 import dev.tockwork.spi.Stages;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Stores jobs together with the edges to the jobs that they wait for. */
 public final class Workflows {
@@ -43,7 +45,8 @@ public final class Workflows {
         Map<Long, RunInfo> finished = new HashMap<>();
         int[] dependants = graph.dependants();
         // With the parents locked, none can end between our seeing it and our edges being committed.
-        return edit.loadJobs(named, Lock.WAIT)
+        return refuseFollowUps(edit, graph)
+                .thenCompose(done -> edit.loadJobs(named, Lock.WAIT))
                 .thenCompose(done -> Stages.each(
                         named,
                         id -> edit.job(id) != null
@@ -55,6 +58,25 @@ public final class Workflows {
                                 .mapToObj(i -> request(graph.steps().get(i), dependants[i] > 0, finished.keySet()))
                                 .toList()))
                 .thenCompose(results -> link(edit, graph, results, finished).thenApply(done -> results));
+    }
+
+    /** A follow-up shares its holder's id and edges, so with parents of its own it could come to wait for itself. */
+    private static CompletableFuture<Void> refuseFollowUps(Edit edit, Graph graph) {
+        List<JobTable.Key> keys = graph.steps().stream()
+                .filter(step -> step.waits() && step.request().job().key() != null)
+                .map(step -> step.request().key())
+                .toList();
+        return edit.tables
+                .jobs()
+                .holding(keys, Lock.WAIT)
+                .thenAccept(holders -> holders.stream()
+                        .filter(Enqueues::isLeaving)
+                        .findAny()
+                        .ifPresent(holder -> {
+                            throw new IllegalStateException(
+                                    "Job " + holder.id + " has the key '" + holder.key
+                                            + "', and is still stopping. A job that waits for others can take that key once it has stopped.");
+                        }));
     }
 
     private static CompletableFuture<RunInfo> successOf(Edit edit, long id) {
@@ -86,8 +108,6 @@ public final class Workflows {
             Enqueued child = results.get(i);
             if (child.status() != Enqueued.Status.CREATED) {
                 older.add(child.id());
-            }
-            if (child.status() != Enqueued.Status.CREATED && child.status() != Enqueued.Status.FOLLOW_UP) {
                 continue;
             }
             Map<Long, Edge> byParent = new LinkedHashMap<>();
@@ -128,6 +148,7 @@ public final class Workflows {
                         .filter(Objects::nonNull)
                         .forEach(job -> {
                             job.linked = true;
+                            edit.requeueIfWaiting(job);
                             edit.save(job);
                             if (job.state == JobInfo.State.FAILED) {
                                 edit.dependants.tell(job, State.FAILED, null);
@@ -136,24 +157,24 @@ public final class Workflows {
     }
 
     /** Puts steps between a job that is done and its dependants. Those are still held by that job's open edges. */
-    static CompletableFuture<Void> extend(Edit edit, long jobId, Graph graph) {
-        NewJob.Standing blocked = new NewJob.Standing(JobInfo.State.BLOCKED, true, false);
+    static CompletableFuture<Void> extend(Edit edit, long jobId, @Nullable String result, Graph graph) {
         List<NewJob> jobs = graph.steps().stream()
-                .map(step -> step.request().with(blocked).timed(edit.now()).job())
+                .map(step -> request(step, true, Set.of()).timed(edit.now()).job())
                 .toList();
         EdgeTable table = edit.tables.edges();
-        return edit.tables
-                .jobs()
-                .insert(jobs)
-                .thenCompose(rows -> table.open(List.of(Edge.notice(jobId, State.DONE, null)), Integer.MAX_VALUE)
-                        .thenCompose(waiting -> table.insert(between(
-                                jobId,
-                                graph,
-                                rows.stream().map(row -> row.orElseThrow().id()).toList(),
-                                waiting))));
+        return edit.tables.jobs().insert(jobs).thenCompose(rows -> {
+            List<Long> ids = IntStream.range(0, jobs.size())
+                    .mapToObj(
+                            i -> Enqueues.created(edit, jobs.get(i), rows.get(i).orElseThrow())
+                                    .id())
+                    .toList();
+            return table.open(List.of(Edge.notice(jobId, State.DONE, null)), Integer.MAX_VALUE)
+                    .thenCompose(waiting -> table.insert(between(jobId, result, graph, ids, waiting)));
+        });
     }
 
-    private static List<Edge> between(long jobId, Graph graph, List<Long> ids, List<Edge> waiting) {
+    private static List<Edge> between(
+            long jobId, @Nullable String result, Graph graph, List<Long> ids, List<Edge> waiting) {
         int[] dependants = graph.dependants();
         List<Edge> edges = new ArrayList<>();
         for (int i = 0; i < ids.size(); i++) {
@@ -161,7 +182,7 @@ public final class Workflows {
             long id = ids.get(i);
             boolean cancels = step.request().cancels();
             if (step.parents().isEmpty()) {
-                edges.add(open(jobId, Long.toString(jobId), id, cancels));
+                edges.add(new Edge(jobId, State.MET, id, cancels, Long.toString(jobId), result));
             }
             step.parents()
                     .forEach(parent -> edges.add(
