@@ -15,7 +15,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- The tests are short, so the optimizing compiler would only take processor time from them. They share the
          carriers of virtual threads, and a handler that waits inside SQLite keeps its carrier. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -Djdk.virtualThreadScheduler.parallelism=32</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -Djdk.virtualThreadScheduler.parallelism=32 -Duser.timezone=Asia/Kathmandu</argLine>
   </properties>
 
   <dependencyManagement>

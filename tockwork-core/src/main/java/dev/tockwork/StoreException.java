@@ -10,7 +10,7 @@ public final class StoreException extends RuntimeException {
     public enum Kind {
         /** A deadlock, a serialization failure or a lost race. The transaction can be tried again. */
         CONFLICT,
-        /** Another writer held an embedded database for too long. */
+        /** Another transaction held a lock, or an embedded database, for too long. */
         BUSY,
         /** The database refused the data. */
         REJECTED,

@@ -87,7 +87,7 @@ public interface Tockwork extends Client, AutoCloseable {
         /** How many of them may be transactional, each holding a connection. The default is 4; on SQLite it is 1. */
         Builder<C> transactionalConcurrency(int handlers);
 
-        /** How often to look for jobs that no wake-up announced. The default is 1 s; on SQLite, 100 ms. */
+        /** How often to look for jobs that no wake-up announced. By default 1 s on PostgreSQL, 100 ms on SQLite, else 200 ms. */
         Builder<C> pollInterval(Duration interval);
 
         /** How long {@link Tockwork#close()} waits for running handlers. The default is 20 seconds. */

@@ -60,7 +60,7 @@ class BulkTest {
                         12_000,
                         i -> i % 2 == 0 ? NUMBER.with(i) : NUMBER.with(i).key("k" + i)));
 
-        assertThat(cluster.database().column("SELECT id FROM tockwork_jobs ORDER BY CAST(payload AS integer)"))
+        assertThat(cluster.database().column("SELECT id FROM tockwork_jobs ORDER BY CAST(payload AS decimal)"))
                 .isEqualTo(results.stream()
                         .map(result -> Long.toString(result.id()))
                         .toList());

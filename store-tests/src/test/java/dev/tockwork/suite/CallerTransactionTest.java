@@ -1,7 +1,9 @@
 package dev.tockwork.suite;
 
 import static dev.tockwork.RunInfo.Result.DONE;
+import static dev.tockwork.suite.fixture.Database.Kind.H2;
 import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
+import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
 import static dev.tockwork.suite.fixture.Samples.FUTURE;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
 import static dev.tockwork.suite.fixture.Samples.PAST;
@@ -89,7 +91,7 @@ class CallerTransactionTest {
         assertThat(cluster.notes()).containsExactly("before", "after");
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = SQLITE)
     void lateCommitIsFoundAfterLaterJobsHaveRun(Cluster cluster) {
         cluster.node().handle(NUMBER, succeeding()).start();
         Caller caller = cluster.begin();
@@ -102,7 +104,7 @@ class CallerTransactionTest {
         assertThat(cluster.awaitFinished(late)).containsExactly(DONE);
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = SQLITE)
     void enqueueOfAKeyInAnOpenTransactionIsDecidedByItsEnd(Cluster cluster) throws Exception {
         Caller caller = cluster.begin();
         caller.client().enqueue(TEXT.with("rolled back").key("k"));
@@ -115,7 +117,7 @@ class CallerTransactionTest {
         assertThat(rival.get().status()).isEqualTo(Status.CREATED);
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = SQLITE)
     void lockedRowHoldsUpNoClaim(Cluster cluster) {
         long locked = cluster.enqueue(NUMBER.with(-1).at(PAST));
         cluster.client().enqueueAll(jobs(100, NUMBER::with));
@@ -129,7 +131,7 @@ class CallerTransactionTest {
         assertThat(cluster.awaitFinished(locked)).containsExactly(DONE);
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = SQLITE)
     void lockedRowHoldsUpNoOutcomesAndKeepsItsOwn(Cluster cluster) {
         Gate gate = cluster.gate();
         cluster.node()
@@ -169,11 +171,14 @@ class CallerTransactionTest {
         assertThatThrownBy(() -> caller.write("not rolled back for the caller")).hasMessageContaining("aborted");
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = {SQLITE, H2})
     void ownTransactionIsRetriedAfterADeadlock(Cluster cluster) throws Exception {
         Caller caller = cluster.begin();
-        // The engine's transaction must be the one that notices the deadlock, and so its victim.
-        caller.execute("SET LOCAL deadlock_timeout = '1h'");
+        // The engine's transaction must be the victim: on PostgreSQL the one that notices, on InnoDB the smaller one.
+        caller.execute(
+                cluster.database().isPostgres()
+                        ? "SET LOCAL deadlock_timeout = '1h'"
+                        : "INSERT INTO notes VALUES ('a')" + ", ('a')".repeat(100));
         caller.client().enqueue(TEXT.with("caller").key("b"));
         Future<List<Enqueued>> bulk = inBackground(() -> cluster.client()
                 .enqueueAll(
@@ -187,8 +192,6 @@ class CallerTransactionTest {
     }
 
     private static void awaitLockWait(Cluster cluster) {
-        eventually(() -> assertThat(cluster.database()
-                        .count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"))
-                .isPositive());
+        eventually(() -> assertThat(cluster.database().lockWaits()).isPositive());
     }
 }

@@ -110,10 +110,10 @@ class HistoryTest {
     private static void fillHistory(Cluster cluster, int entries) {
         cluster.node().build();
         cluster.database().execute("""
-                WITH RECURSIVE counter (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter WHERE n < %d)
                 INSERT INTO tockwork_runs (job_id, type, attempt, result, due_at, ended_at)
-                SELECT -n, 'number', 1, 'done', 0, %d FROM counter
-                """.formatted(entries, System.currentTimeMillis() * 1_000));
+                SELECT -n, 'number', 1, 'done', 0, %d FROM %s
+                """.formatted(
+                        System.currentTimeMillis() * 1_000, cluster.database().series(entries)));
     }
 
     private static void age(Cluster cluster, Duration by) {

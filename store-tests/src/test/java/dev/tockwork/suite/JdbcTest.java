@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import com.zaxxer.hikari.util.DriverDataSource;
 import dev.tockwork.JobInfo;
 import dev.tockwork.JobInfo.State;
 import dev.tockwork.Outcome;
@@ -18,9 +19,9 @@ import dev.tockwork.suite.fixture.Database;
 import dev.tockwork.suite.fixture.StoreTest;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Properties;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
-import org.postgresql.ds.PGSimpleDataSource;
 import org.sqlite.SQLiteDataSource;
 
 /** What only JDBC has: data sources with no pool, and connections in autocommit mode. */
@@ -99,13 +100,6 @@ class JdbcTest {
     }
 
     private static DataSource unpooled(Database database) {
-        if (database.isPostgres()) {
-            PGSimpleDataSource source = new PGSimpleDataSource();
-            source.setUrl(database.url());
-            return source;
-        }
-        SQLiteDataSource source = new SQLiteDataSource();
-        source.setUrl(database.url());
-        return source;
+        return new DriverDataSource(database.url(), null, new Properties(), null, null);
     }
 }

@@ -3,7 +3,9 @@ package dev.tockwork.suite;
 import static dev.tockwork.RunInfo.Result.DONE;
 import static dev.tockwork.RunInfo.Result.FAILED;
 import static dev.tockwork.RunInfo.Result.INTERRUPTED;
+import static dev.tockwork.suite.fixture.Database.Kind.H2;
 import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
+import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
 import static dev.tockwork.suite.fixture.Samples.LONG;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
 import static dev.tockwork.suite.fixture.Samples.TEXT;
@@ -82,7 +84,7 @@ class OutageTest {
         assertThat(rival.await(1).get(0).startedAt()).isAfter(back.plusMillis(4_900));
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = {SQLITE, H2})
     void handlerIsInterruptedWhenTheNetworkSwallowsEverything(Cluster cluster) {
         Gate gate = cluster.gate();
         Node node = cluster.node()
@@ -100,7 +102,7 @@ class OutageTest {
         assertThat(cluster.awaitFinished(id)).containsExactly(INTERRUPTED, DONE);
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = {SQLITE, H2})
     void brokenConnectionsUnderLoadCostNoJobAndRepeatNone(Cluster cluster) {
         cluster.client().enqueueAll(jobs(1_000, NUMBER::with));
         Recorder<Integer> recorder = new Recorder<>(taking(2));
@@ -140,7 +142,7 @@ class OutageTest {
         assertThat(cluster.awaitFinished(id)).containsExactly(DONE);
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = {SQLITE, H2})
     void jobOfAClaimWhoseReplyWasLostStillRuns(Cluster cluster) {
         Recorder<Integer> recorder = new Recorder<>();
         Node node = cluster.node().unreliable().handle(NUMBER, recorder).start();
@@ -154,7 +156,7 @@ class OutageTest {
         assertThat(recorder.payloads()).containsExactlyInAnyOrderElementsOf(numbers(5));
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = {SQLITE, H2})
     void outcomeWhoseReplyWasLostIsRecordedOnce(Cluster cluster) {
         Node node = cluster.node()
                 .unreliable()
@@ -176,7 +178,7 @@ class OutageTest {
         assertThat(cluster.job(failed).failures()).isEqualTo(1);
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = {SQLITE, H2})
     void transactionalCommitWhoseReplyWasLostTakesEffectOnce(Cluster cluster) {
         Node node = cluster.node()
                 .unreliable()
@@ -186,8 +188,8 @@ class OutageTest {
                 })
                 .start();
         Future<?> lost = node.proxy()
-                .loseCommitReply(
-                        tags -> tags.contains("INSERT 0 1") && !cluster.notes().isEmpty());
+                .loseCommitReply(tags -> tags.stream().anyMatch(tag -> tag.startsWith("INSERT"))
+                        && !cluster.notes().isEmpty());
 
         long id = cluster.enqueue(TEXT.with("a"));
 
@@ -198,7 +200,9 @@ class OutageTest {
         assertThat(cluster.notes()).containsExactly("a", "b");
     }
 
-    @StoreTest(on = POSTGRES, bothStyles = true)
+    @StoreTest(
+            except = {SQLITE, H2},
+            bothStyles = true)
     void enqueueWhoseReplyWasLostSaysSoAndIsNotRepeated(Cluster cluster) {
         Node node = cluster.node().unreliable().build();
         node.proxy().loseCommitReply(tags -> cluster.database().count("tockwork_jobs") > 0);
@@ -210,12 +214,12 @@ class OutageTest {
         assertThat(cluster.database().count("tockwork_jobs")).isEqualTo(1);
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = SQLITE)
     void nodeThatCannotRenewStartsNothing(Cluster cluster) {
         Recorder<String> recorder = new Recorder<>();
         Node node = cluster.node().handle(TEXT, recorder).start();
         Caller blocker = cluster.begin();
-        blocker.execute("SELECT 1 FROM tockwork_nodes FOR NO KEY UPDATE");
+        blocker.execute("UPDATE tockwork_nodes SET name = 'locked'");
         eventually(() -> assertThat(node.status().renewing()).isFalse());
 
         long id = cluster.enqueue(TEXT.with("a"));

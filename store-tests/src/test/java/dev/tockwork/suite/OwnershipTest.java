@@ -3,7 +3,7 @@ package dev.tockwork.suite;
 import static dev.tockwork.RunInfo.Result.CANCELLED;
 import static dev.tockwork.RunInfo.Result.DONE;
 import static dev.tockwork.RunInfo.Result.LOST;
-import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
+import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
 import static dev.tockwork.suite.fixture.Samples.FUTURE;
 import static dev.tockwork.suite.fixture.Samples.LONG;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
@@ -225,7 +225,7 @@ class OwnershipTest {
         assertThat(cluster.client().history(culprit)).hasSizeGreaterThan(3);
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = SQLITE)
     void rowThatACallerHasLockedHoldsUpNoReclaimOfTheOthers(Cluster cluster) {
         Gate gate = cluster.gate();
         Node lost = cluster.node()

@@ -2,7 +2,8 @@ package dev.tockwork.suite;
 
 import static dev.tockwork.RunInfo.Result.DONE;
 import static dev.tockwork.RunInfo.Result.FAILED;
-import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
+import static dev.tockwork.suite.fixture.Database.Kind.H2;
+import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
 import static dev.tockwork.suite.fixture.Samples.FUTURE;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
 import static dev.tockwork.suite.fixture.Samples.TEXT;
@@ -23,6 +24,7 @@ import dev.tockwork.JobType;
 import dev.tockwork.Outcome;
 import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
+import dev.tockwork.suite.fixture.Database;
 import dev.tockwork.suite.fixture.Gate;
 import dev.tockwork.suite.fixture.Node;
 import dev.tockwork.suite.fixture.NodeBuilder;
@@ -45,12 +47,15 @@ class PoolTest {
         assertMixedWorkCompletes(cluster, cluster.node().pool(3, true));
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = SQLITE)
     void serverWhoseDefaultIsSerializableWorks(Cluster cluster) {
-        cluster.database().configure("default_transaction_isolation", "serializable");
-        cluster.node().handle(NUMBER, succeeding()).start();
+        String serializable = cluster.database().isMysql()
+                ? "SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE"
+                : "SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SERIALIZABLE";
+        cluster.node().session(serializable).handle(NUMBER, succeeding()).start();
 
-        Client client = assertMixedWorkCompletes(cluster, cluster.node()).client();
+        Client client = assertMixedWorkCompletes(cluster, cluster.node().session(serializable))
+                .client();
 
         assertThat(race(6, i -> client.enqueue(TEXT.with("a").replacing("k").at(FUTURE))))
                 .filteredOn(result -> result.status() == Status.CREATED)
@@ -101,9 +106,13 @@ class PoolTest {
         assertThat(cluster.database().count("tockwork_runs")).isEqualTo(26);
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = {SQLITE, H2})
     void noSessionStateIsLeftOnThePoolsConnections(Cluster cluster) {
-        String state = """
+        String isolation = cluster.database().kind() == Database.Kind.MYSQL ? "transaction_isolation" : "tx_isolation";
+        String state = cluster.database().isMysql() ? """
+                SELECT concat_ws(' | ', @@wait_timeout, @@innodb_lock_wait_timeout, @@%s, @@time_zone, @@autocommit,
+                  @tockwork.idle, @tockwork.patience, is_used_lock(concat('tockwork ', database())))
+                """.formatted(isolation) : """
                 SELECT concat_ws(' | ',
                   (SELECT string_agg(name || '=' || setting, ',' ORDER BY name) FROM pg_settings
                    WHERE source = 'session' AND name <> 'transaction_isolation'),

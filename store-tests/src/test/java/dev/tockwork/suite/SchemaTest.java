@@ -1,7 +1,9 @@
 package dev.tockwork.suite;
 
 import static dev.tockwork.RunInfo.Result.DONE;
+import static dev.tockwork.suite.fixture.Database.Kind.H2;
 import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
+import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
 import static dev.tockwork.suite.fixture.Samples.TEXT;
 import static dev.tockwork.suite.fixture.Samples.succeeding;
@@ -14,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tockwork.Client;
 import dev.tockwork.Tockwork;
 import dev.tockwork.suite.fixture.Cluster;
+import dev.tockwork.suite.fixture.Database;
 import dev.tockwork.suite.fixture.Node;
 import dev.tockwork.suite.fixture.NodeBuilder;
 import dev.tockwork.suite.fixture.Pool.StoreSettings;
@@ -86,11 +89,14 @@ class SchemaTest {
                 .noneMatch(table -> table.startsWith("tockwork_"));
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = SQLITE)
     void schemasKeepInstallationsApart(Cluster cluster) {
-        assertApart(cluster, StoreSettings.inSchema("one"), StoreSettings.inSchema("order"));
+        // On MySQL a schema belongs to the server, which other tests share.
+        String one = "one" + System.nanoTime();
+        String two = cluster.database().isMysql() ? "order-" + one : "order";
+        assertApart(cluster, StoreSettings.inSchema(one), StoreSettings.inSchema(two));
 
-        assertThat(cluster.database().count("one.tockwork_runs")).isEqualTo(1);
+        assertThat(cluster.database().count(one + ".tockwork_runs")).isEqualTo(1);
         assertThat(cluster.database().tables()).containsExactly("notes");
     }
 
@@ -120,16 +126,23 @@ class SchemaTest {
         }
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = {SQLITE, H2})
     void roleWithNoDdlRightsWorksOnTablesMadeForIt(Cluster cluster) {
         // Roles belong to the server, which other tests share.
-        String role = "app_" + cluster.database().name();
-        cluster.database().execute("CREATE ROLE " + role + " LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC");
-        assertThatThrownBy(cluster.node().role(role)::build).hasMessageContaining("permission denied");
+        String role = "app_" + System.nanoTime();
+        Database database = cluster.database();
+        String rights = "GRANT SELECT, INSERT, UPDATE, DELETE ON ";
+        database.execute(
+                database.isPostgres()
+                        ? "CREATE ROLE " + role + " LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC"
+                        : "CREATE USER " + role + "; " + rights + "* TO " + role);
+        assertThatThrownBy(cluster.node().role(role)::build).hasMessageContaining("denied");
+        database.execute(cluster.pool().ddl(StoreSettings.DEFAULT));
+        if (database.isPostgres()) {
+            database.execute(rights + "ALL TABLES IN SCHEMA public TO " + role);
+            database.execute("GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO " + role);
+        }
 
-        cluster.database().execute(cluster.pool().ddl(StoreSettings.DEFAULT));
-        cluster.database().execute("GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO " + role);
-        cluster.database().execute("GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO " + role);
         verifying(cluster).role(role).handle(TEXT, succeeding()).start();
         Client migrating = cluster.node().role(role).build().client();
 
@@ -139,7 +152,7 @@ class SchemaTest {
                 .containsExactly(DONE);
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = SQLITE)
     void startWaitsForNoOpenTransaction(Cluster cluster) {
         cluster.begin().client().enqueue(TEXT.with("uncommitted"));
 

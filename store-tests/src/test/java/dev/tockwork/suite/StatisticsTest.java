@@ -214,9 +214,8 @@ class StatisticsTest {
 
     private static void fill(Database database, String type, String state, long dueAt, int count) {
         database.execute("""
-                WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < %d)
                 INSERT INTO tockwork_jobs (type, state, exclusion, due_at, created_at, payload)
-                SELECT '%s', '%s', 'x', %d, 1, '0' FROM numbers
-                """.formatted(count, type, state, dueAt));
+                SELECT '%s', '%s', 'x', %d, 1, '0' FROM %s
+                """.formatted(type, state, dueAt, database.series(count)));
     }
 }

@@ -4,7 +4,9 @@ import static dev.tockwork.RunInfo.Result.DONE;
 import static dev.tockwork.RunInfo.Result.FAILED;
 import static dev.tockwork.RunInfo.Result.LOST;
 import static dev.tockwork.RunInfo.Result.SNOOZED;
+import static dev.tockwork.suite.fixture.Database.Kind.H2;
 import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
+import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
 import static dev.tockwork.suite.fixture.Samples.PAST;
 import static dev.tockwork.suite.fixture.Samples.TEXT;
@@ -190,7 +192,7 @@ class TransactionalHandlerTest {
         assertThat(cluster.notes()).isEmpty();
     }
 
-    @StoreTest(on = POSTGRES, bothStyles = true)
+    @StoreTest(except = SQLITE, bothStyles = true)
     void writesRollBackIfTheClaimIsNoLongerCurrent(Cluster cluster) {
         Gate gate = cluster.gate();
         Node node = cluster.node()
@@ -212,7 +214,7 @@ class TransactionalHandlerTest {
         assertThat(cluster.notes()).singleElement().isNotEqualTo("token 1");
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = {SQLITE, H2})
     void writesOfANodeThatWasCutOffRollBackWhenItReturns(Cluster cluster) {
         Gate gate = cluster.gate();
         Node former = cluster.node()
@@ -243,13 +245,14 @@ class TransactionalHandlerTest {
         assertThat(cluster.notes()).containsExactly("heir");
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = {SQLITE, H2})
     void serverEndsATransactionThatStaysIdle(Cluster cluster) {
         Gate gate = cluster.gate();
+        cluster.database().execute("INSERT INTO notes VALUES ('to be locked')");
         cluster.node()
                 .store(new StoreSettings(null, null, Duration.ofSeconds(2)))
                 .handleInTransaction(TEXT.retry(promptly(5)), (text, run, notes) -> {
-                    notes.execute("LOCK TABLE notes");
+                    notes.execute("UPDATE notes SET note = 'locked'");
                     notes.write("attempt " + run.attempt());
                     return gate.pass();
                 })
@@ -257,6 +260,7 @@ class TransactionalHandlerTest {
         long id = cluster.enqueue(TEXT.with("a"));
         gate.awaitArrivals(1);
 
+        cluster.database().execute("DELETE FROM notes");
         assertThat(cluster.notes()).as("read once the lock is gone").isEmpty();
         gate.open();
 
@@ -264,7 +268,7 @@ class TransactionalHandlerTest {
         assertThat(cluster.notes()).singleElement().isNotEqualTo("attempt 1");
     }
 
-    @StoreTest(on = POSTGRES)
+    @StoreTest(except = SQLITE)
     void jobsAreClaimedOnlyAgainstFreeConnections(Cluster cluster) {
         Gate gate = cluster.gate();
         cluster.client().enqueueAll(jobs(10, NUMBER::with));

@@ -1,5 +1,6 @@
 package dev.tockwork.suite;
 
+import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
 import static dev.tockwork.suite.fixture.Samples.FUTURE;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
 import static dev.tockwork.suite.fixture.Samples.PAST;
@@ -261,7 +262,7 @@ class WorkflowTest {
         assertThat(result(cluster, child)).isEqualTo("21");
     }
 
-    @StoreTest(on = Database.Kind.POSTGRES)
+    @StoreTest(except = SQLITE)
     void childThatACallerHasLockedHoldsUpNeitherItsParentNorItsSibling(Cluster cluster) {
         Map<String, Enqueued> ids = cluster.client()
                 .enqueueWorkflow(new Workflow()

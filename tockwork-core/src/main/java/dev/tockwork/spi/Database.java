@@ -8,8 +8,11 @@ import java.util.function.Consumer;
 
 /** An open store. Its own transactions are READ COMMITTED, and are run again after a deadlock. */
 public interface Database<C> {
-    /** Whether it is a file with one writer at a time, and no wake-ups between processes. */
+    /** Whether it is a file with one writer at a time. */
     boolean embedded();
+
+    /** Whether it wakes other instances, and has a shortcut for {@link JobTable#complete}. */
+    boolean tuned();
 
     /** Runs work in a transaction on a connection from the pool. */
     <T> CompletableFuture<T> transact(Work<T> work);

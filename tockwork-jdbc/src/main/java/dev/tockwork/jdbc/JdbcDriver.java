@@ -85,7 +85,7 @@ final class JdbcDriver implements Driver<Connection> {
     }
 
     @Override
-    public String marker(int index) {
+    public String marker(Link.Product product, int index) {
         return "?";
     }
 

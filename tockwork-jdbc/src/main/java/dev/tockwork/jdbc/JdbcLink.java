@@ -33,6 +33,7 @@ final class JdbcLink implements Link<Connection> {
     private final Executor executor;
     private final boolean formerAutoCommit;
     private final int formerTimeout;
+    private int formerIsolation = Connection.TRANSACTION_READ_COMMITTED;
     /** Fair, or the listener would never let a statement in. */
     private final ReentrantLock turn = new ReentrantLock(true);
 
@@ -49,16 +50,24 @@ final class JdbcLink implements Link<Connection> {
         formerAutoCommit = connection.getAutoCommit();
         formerTimeout = connection.getNetworkTimeout();
         connection.setAutoCommit(true);
+        if (connection.getMetaData().getDatabaseProductName().equals("H2")) {
+            // It cannot set the isolation level of a single transaction.
+            formerIsolation = connection.getTransactionIsolation();
+            isolate(Connection.TRANSACTION_READ_COMMITTED);
+        }
+    }
+
+    private void isolate(int level) throws SQLException {
+        if (formerIsolation != Connection.TRANSACTION_READ_COMMITTED) {
+            connection.setTransactionIsolation(level);
+        }
     }
 
     @Override
     public Product product() {
         return Stages.await(call(() -> {
             DatabaseMetaData database = connection.getMetaData();
-            return new Product(
-                    database.getDatabaseProductName(),
-                    database.getDatabaseMajorVersion(),
-                    database.getDatabaseMinorVersion());
+            return Product.of(database.getDatabaseProductName(), database.getDatabaseProductVersion());
         }));
     }
 
@@ -188,6 +197,7 @@ final class JdbcLink implements Link<Connection> {
                 session.execute("UNLISTEN " + channel);
             }
             connection.setNetworkTimeout(Runnable::run, formerTimeout);
+            isolate(formerIsolation);
             connection.setAutoCommit(formerAutoCommit);
             return true;
         } finally {

@@ -1,11 +1,11 @@
 package dev.tockwork.jdbc;
 
 import dev.tockwork.sql.Row;
-import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ final class JdbcRow implements Row {
     JdbcRow(ResultSetMetaData shape) throws SQLException {
         values = new Object[shape.getColumnCount()];
         for (int i = 0; i < values.length; i++) {
-            columns.put(shape.getColumnLabel(i + 1).intern(), i);
+            columns.put(shape.getColumnLabel(i + 1).toLowerCase(Locale.ROOT).intern(), i);
         }
     }
 
@@ -30,25 +30,7 @@ final class JdbcRow implements Row {
     }
 
     @Override
-    public @Nullable Long numberOrNull(String column) {
-        return value(column) instanceof Number number ? number.longValue() : null;
-    }
-
-    /** SQLite lets anyone put a blob in a column of text. */
-    @Override
-    public @Nullable String textOrNull(String column) {
-        Object value = value(column);
-        return value instanceof byte[] bytes ? new String(bytes, StandardCharsets.UTF_8) : (String) value;
-    }
-
-    /** SQLite's are numbers. */
-    @Override
-    public boolean flag(String column) {
-        Object value = value(column);
-        return value instanceof Number number ? number.intValue() != 0 : Boolean.TRUE.equals(value);
-    }
-
-    private @Nullable Object value(String column) {
+    public @Nullable Object value(String column) {
         return values[Objects.requireNonNull(columns.get(column), column)];
     }
 }

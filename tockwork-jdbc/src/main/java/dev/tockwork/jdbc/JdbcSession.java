@@ -63,7 +63,7 @@ final class JdbcSession implements Session {
                 for (int i = 0; i < set.length; i++) {
                     bind(statement, i + 1, set[i]);
                 }
-                boolean hasRows = statement.execute();
+                boolean hasRows = execute(statement, sql);
                 for (int i = 0; i < skipped; i++) {
                     hasRows = statement.getMoreResults();
                 }
@@ -91,12 +91,27 @@ final class JdbcSession implements Session {
 
     void execute(String script) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            // The one way to have SQLite run more than the first statement, and PostgreSQL refuses it for queries.
-            if (Pgjdbc.drives(connection)) {
-                statement.execute(script);
-            } else {
-                statement.executeUpdate(script);
+            switch (connection.getMetaData().getDatabaseProductName()) {
+                // The one way to have it run more than the first statement.
+                case "SQLite" -> statement.executeUpdate(script);
+                case "PostgreSQL" -> statement.execute(script);
+                default -> {
+                    for (String each : Session.statementsOf(script)) {
+                        statement.execute(each);
+                    }
+                }
             }
+        }
+    }
+
+    private static boolean execute(PreparedStatement statement, String sql) throws SQLException {
+        try {
+            return statement.execute();
+        } catch (SQLException e) {
+            if (sql.endsWith(UNLESS_TAKEN) && "23505".equals(e.getSQLState())) {
+                return false;
+            }
+            throw e;
         }
     }
 

@@ -9,7 +9,7 @@ import java.sql.Connection;
 import java.util.Objects;
 import javax.sql.DataSource;
 
-/** Keeps jobs in PostgreSQL or SQLite, through the application's {@link DataSource}. */
+/** Keeps jobs in PostgreSQL, MySQL, MariaDB, SQLite or H2, through the application's {@link DataSource}. */
 public final class JdbcStore extends SqlStore<Connection, JdbcStore> {
     private final DataSource dataSource;
 

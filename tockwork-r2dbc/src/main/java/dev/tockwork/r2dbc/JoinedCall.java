@@ -30,14 +30,19 @@ final class JoinedCall implements Session {
     private static final String FAIL_TRANSACTION =
             "DO $$ BEGIN RAISE query_canceled USING MESSAGE = 'A Tockwork call was cancelled while it was writing'; END $$";
 
+    /** MySQL has no failed transactions, so there the call's writes are undone instead. */
+    private static final String SAVEPOINT = "SAVEPOINT tockwork_call";
+
     private static final Pattern WRITES = Pattern.compile("INSERT|DELETE|(?<!FOR )UPDATE");
 
     private final R2dbcSession session;
+    private final Wire wire;
     private boolean replanning;
     private boolean wrote;
     private boolean over;
 
-    JoinedCall(Connection connection) {
+    JoinedCall(Connection connection, Wire wire) {
+        this.wire = wire;
         session = new R2dbcSession(connection);
     }
 
@@ -57,7 +62,7 @@ final class JoinedCall implements Session {
         return R2dbcSession.each(
                 arguments,
                 set -> send(sql, () -> {
-                    if (!replanning) {
+                    if (!replanning && wire instanceof Postgresql) {
                         replanning = true;
                         session.script(PLAN_AFRESH);
                     }
@@ -67,7 +72,8 @@ final class JoinedCall implements Session {
 
     @Override
     public CompletableFuture<Void> script(String sql) {
-        return send(sql, () -> session.script(sql));
+        List<String> pieces = wire.pieces(sql);
+        return send(sql, () -> Stages.each(pieces, session::script));
     }
 
     private synchronized <T> CompletableFuture<T> send(String sql, Supplier<CompletableFuture<T>> statement) {
@@ -77,7 +83,12 @@ final class JoinedCall implements Session {
         if (session.connection().isAutoCommit()) {
             throw new IllegalArgumentException("The connection is in no transaction: its autocommit is on");
         }
-        wrote = wrote || WRITES.matcher(sql).find();
+        if (!wrote && WRITES.matcher(sql).find()) {
+            wrote = true;
+            if (wire instanceof Mysql) {
+                session.script(SAVEPOINT);
+            }
+        }
         return statement.get();
     }
 
@@ -88,7 +99,7 @@ final class JoinedCall implements Session {
         }
         over = true;
         if (cancelled && wrote) {
-            session.script(FAIL_TRANSACTION);
+            session.script(wire instanceof Mysql ? "ROLLBACK TO " + SAVEPOINT : FAIL_TRANSACTION);
         } else if (replanning) {
             session.script(PLAN_AS_BEFORE);
         }

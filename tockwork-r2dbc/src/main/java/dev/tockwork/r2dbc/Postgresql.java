@@ -1,9 +1,11 @@
 package dev.tockwork.r2dbc;
 
 import dev.tockwork.spi.Stages;
+import dev.tockwork.sql.Link;
 import io.r2dbc.postgresql.api.PostgresqlConnection;
 import io.r2dbc.spi.Connection;
 import io.r2dbc.spi.Wrapped;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -11,35 +13,31 @@ import java.util.function.Supplier;
 import reactor.core.Disposable;
 import reactor.core.scheduler.Scheduler;
 
-/** What R2DBC has no words for, from the driver's own connection under any pool and proxies. */
-final class Postgresql {
+/** A connection of r2dbc-postgresql. */
+final class Postgresql implements Wire {
     private final PostgresqlConnection connection;
 
-    private Postgresql(PostgresqlConnection connection) {
-        this.connection = connection;
+    Postgresql(Connection connection) {
+        this.connection = (PostgresqlConnection) connection;
     }
 
-    static Postgresql under(Connection connection) {
-        String product = connection.getMetadata().getDatabaseProductName();
-        if (!product.equals("PostgreSQL")) {
-            throw new IllegalStateException(product + " is not supported on R2DBC. Use PostgreSQL.");
-        }
-        Object layer = connection;
-        while (!(layer instanceof PostgresqlConnection)) {
-            if (!(layer instanceof Wrapped<?> wrapped)) {
-                throw new IllegalStateException(layer.getClass().getName()
-                        + " hides r2dbc-postgresql's connection. It must implement io.r2dbc.spi.Wrapped.");
-            }
-            layer = wrapped.unwrap();
-        }
-        return new Postgresql((PostgresqlConnection) layer);
-    }
-
-    Connection physical() {
+    @Override
+    public Connection physical() {
         return connection;
     }
 
-    <T> CompletableFuture<T> onEventLoop(Supplier<CompletableFuture<T>> call) {
+    @Override
+    public Link.Product product() {
+        return Link.Product.of("PostgreSQL", connection.getMetadata().getDatabaseVersion());
+    }
+
+    @Override
+    public List<String> pieces(String script) {
+        return List.of(script);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> inTurn(Supplier<CompletableFuture<T>> call) {
         Scheduler eventLoop = Objects.requireNonNull(((Wrapped<?>) connection).unwrap(Scheduler.class));
         return Stages.done().thenComposeAsync(done -> call.get(), eventLoop::schedule);
     }
@@ -54,12 +52,14 @@ final class Postgresql {
                         notification -> listener.accept(Objects.requireNonNullElse(notification.getParameter(), "")));
     }
 
-    void cancelStatement() {
+    @Override
+    public void cancelStatement() {
         R2dbcSession.start(connection::cancelRequest);
     }
 
-    /** A pool discards it from now on. The socket closes later, which on a dead network may take minutes. */
-    void destroy() {
+    @Override
+    public CompletableFuture<Void> destroy() {
         R2dbcSession.start(connection::close);
+        return Stages.done();
     }
 }

@@ -56,8 +56,9 @@ final class R2dbcDriver implements Driver<Connection> {
             throw new IllegalArgumentException(
                     "This store needs a transaction from R2dbcStore.transaction(connection)");
         }
-        JoinedCall call = new JoinedCall(open.connection);
-        Connection key = Postgresql.under(open.connection).physical();
+        Wire wire = Wire.under(open.connection);
+        JoinedCall call = new JoinedCall(open.connection, wire);
+        Connection key = wire.physical();
         CompletableFuture<Void> ended = new CompletableFuture<>();
         CompletableFuture<Void> turn = lastCalls.put(key, ended);
         CompletableFuture<T> result =
@@ -72,18 +73,17 @@ final class R2dbcDriver implements Driver<Connection> {
     @Override
     public void abort(Transaction transaction) {
         Stages.attempt(() -> {
-            Postgresql postgresql = Postgresql.under(((Open) transaction).connection);
-            return postgresql.onEventLoop(() -> {
-                postgresql.cancelStatement();
-                postgresql.destroy();
-                return Stages.done();
+            Wire wire = Wire.under(((Open) transaction).connection);
+            return wire.inTurn(() -> {
+                wire.cancelStatement();
+                return wire.destroy();
             });
         });
     }
 
     @Override
-    public String marker(int index) {
-        return "$" + index;
+    public String marker(Link.Product product, int index) {
+        return product.name().equals("PostgreSQL") ? "$" + index : "?";
     }
 
     /** The timer's thread ends by itself, once the work in flight has. */

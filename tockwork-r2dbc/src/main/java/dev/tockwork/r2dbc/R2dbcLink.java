@@ -13,17 +13,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 
 /**
- * A connection from the pool, which goes back clean or not at all. It is only touched on its own event loop, so no
+ * A connection from the pool, which goes back clean or not at all. It is only touched in its wire's turn, so no
  * statement can slip in after it has been closed.
  */
 final class R2dbcLink implements Link<Connection> {
-    private static final Pattern VERSION = Pattern.compile("(\\d+)(?:\\.(\\d+))?");
     private static final Duration DEFAULT_LIMIT = Duration.ofMinutes(2);
     private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(2);
     private static final int LARGE_CHARS = 1 << 20;
@@ -31,7 +28,7 @@ final class R2dbcLink implements Link<Connection> {
     private record Listening(String channel, Disposable subscription) {}
 
     private final Connection connection;
-    private final Postgresql postgresql;
+    private final Wire wire;
     private final R2dbcSession session;
     private final Timer timer;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -39,12 +36,14 @@ final class R2dbcLink implements Link<Connection> {
     /** A request to cancel may arrive late, and must not hit the connection's next user. */
     private boolean cancelled;
 
+    private volatile boolean cameWithoutAutoCommit;
+
     private @Nullable Listening listening;
 
     private R2dbcLink(Connection connection, Timer timer) {
         this.connection = connection;
         this.timer = timer;
-        postgresql = Postgresql.under(connection);
+        wire = Wire.under(connection);
         session = new R2dbcSession(connection);
     }
 
@@ -54,20 +53,22 @@ final class R2dbcLink implements Link<Connection> {
                         Stages.attempt(() -> Stages.of(new R2dbcLink(connection, timer))),
                         failure -> failure.isPresent() ? R2dbcSession.start(connection::close) : Stages.done())
                 .thenCompose(link -> Stages.always(
-                                link.postgresql.physical().isAutoCommit() ? Stages.done() : link.rollback(),
+                                link.wire.physical().isAutoCommit() ? Stages.done() : link.enterAutoCommit(),
                                 failure -> failure.isPresent() ? link.close(true) : Stages.done())
                         .thenApply(done -> link));
     }
 
+    /** On MySQL, to be without autocommit is a setting of the session, which outlasts a rollback. */
+    private CompletableFuture<Void> enterAutoCommit() {
+        return rollback().thenCompose(done -> {
+            cameWithoutAutoCommit = wire instanceof Mysql && !wire.physical().isAutoCommit();
+            return cameWithoutAutoCommit ? script("SET autocommit = 1") : Stages.done();
+        });
+    }
+
     @Override
     public Product product() {
-        // Such as "16.4 (Debian 16.4-1)" or "18beta1".
-        Matcher version = VERSION.matcher(connection.getMetadata().getDatabaseVersion());
-        boolean known = version.lookingAt();
-        return new Product(
-                connection.getMetadata().getDatabaseProductName(),
-                known ? Integer.parseInt(version.group(1)) : 0,
-                known && version.group(2) != null ? Integer.parseInt(version.group(2)) : 0);
+        return wire.product();
     }
 
     @Override
@@ -77,17 +78,18 @@ final class R2dbcLink implements Link<Connection> {
 
     @Override
     public CompletableFuture<Void> script(String sql) {
-        return call(() -> session.script(sql));
+        return Stages.each(wire.pieces(sql), piece -> call(() -> session.script(piece)));
     }
 
     @Override
     public CompletableFuture<Void> begin(String opening) {
-        return script("BEGIN; " + opening);
+        // On MySQL the opening begins it, after setting its isolation level.
+        return script(wire instanceof Mysql ? opening : "BEGIN; " + opening);
     }
 
     @Override
     public CompletableFuture<Void> commit() {
-        return call(() -> R2dbcSession.start(connection::commitTransaction));
+        return wire instanceof Mysql ? script("COMMIT") : call(() -> R2dbcSession.start(connection::commitTransaction));
     }
 
     /** Not the driver's method, which goes by a state that lags behind an error. */
@@ -135,7 +137,7 @@ final class R2dbcLink implements Link<Connection> {
     @Override
     public CompletableFuture<Void> listen(String channel, Consumer<String> listener) {
         return call(() -> {
-            listening = new Listening(channel, postgresql.onNotification(channel, listener));
+            listening = new Listening(channel, ((Postgresql) wire).onNotification(channel, listener));
             return session.script("LISTEN " + channel);
         });
     }
@@ -155,9 +157,9 @@ final class R2dbcLink implements Link<Connection> {
         // Once closed, the connection may be someone else's. Until then, this is ahead of the closing on the loop.
         synchronized (closed) {
             if (!closed.get()) {
-                postgresql.onEventLoop(() -> {
+                wire.inTurn(() -> {
                     cancelled = true;
-                    postgresql.cancelStatement();
+                    wire.cancelStatement();
                     return Stages.done();
                 });
             }
@@ -171,25 +173,30 @@ final class R2dbcLink implements Link<Connection> {
                 return Stages.done();
             }
         }
-        return Stages.quietly(postgresql.onEventLoop(() -> Stages.always(
+        return Stages.quietly(wire.inTurn(() -> Stages.always(
                 broken || cancelled ? CompletableFuture.failedFuture(closedError()) : cleanUp(),
-                failure -> failure.isPresent() ? postgresql.onEventLoop(this::destroy) : giveBack())));
+                failure -> failure.isPresent() ? wire.inTurn(this::destroy) : giveBack())));
     }
 
     private CompletableFuture<Void> cleanUp() {
-        String script = postgresql.physical().isAutoCommit() ? "" : "ROLLBACK; ";
+        String script = wire.physical().isAutoCommit() ? "" : "ROLLBACK;\n";
+        if (cameWithoutAutoCommit) {
+            script += "SET autocommit = 0";
+        }
         if (listening != null) {
             listening.subscription.dispose();
             script += "UNLISTEN " + listening.channel;
         }
         return script.isEmpty()
                 ? Stages.done()
-                : timer.limit(session.script(script), CLEAN_UP_LIMIT, "the database", () -> {});
+                : timer.limit(
+                        Stages.each(wire.pieces(script), session::script), CLEAN_UP_LIMIT, "the database", () -> {});
     }
 
     private CompletableFuture<Void> destroy() {
-        postgresql.destroy();
-        return giveBack();
+        CompletableFuture<Void> destroyed = wire.destroy();
+        CompletableFuture<Void> givenBack = destroyed.thenCompose(done -> giveBack());
+        return destroyed.isDone() ? givenBack : Stages.done();
     }
 
     private CompletableFuture<Void> giveBack() {
@@ -198,7 +205,7 @@ final class R2dbcLink implements Link<Connection> {
 
     private <T> CompletableFuture<T> call(Supplier<CompletableFuture<T>> call) {
         CompletableFuture<T> answer =
-                postgresql.onEventLoop(() -> closed.get() ? CompletableFuture.failedFuture(closedError()) : call.get());
+                wire.inTurn(() -> closed.get() ? CompletableFuture.failedFuture(closedError()) : call.get());
         return timer.limit(answer, limit, "the database", () -> close(true));
     }
 

@@ -14,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -40,8 +39,9 @@ record R2dbcSession(Connection connection) {
             return e;
         }
         // A pool's errors are of any class, and have no state.
-        String state = e instanceof R2dbcException known ? known.getSqlState() : null;
-        return SqlErrors.of(state == null ? CONNECTION_FAILURE : state, 0, e);
+        return e instanceof R2dbcException known && known.getSqlState() != null
+                ? SqlErrors.of(known.getSqlState(), known.getErrorCode(), e)
+                : SqlErrors.of(CONNECTION_FAILURE, 0, e);
     }
 
     /** Queries with each set of arguments in turn, and gathers the rows. */
@@ -77,27 +77,10 @@ record R2dbcSession(Connection connection) {
 
     private static <R> R read(Readable row, Function<Row, R> reader) {
         try {
-            return reader.apply(new R2dbcRow(row));
+            return reader.apply(row::get);
         } catch (RuntimeException e) {
             // Not the database's failure, so it passes as it is.
             throw new CompletionException(e);
-        }
-    }
-
-    private record R2dbcRow(Readable row) implements Row {
-        @Override
-        public @Nullable Long numberOrNull(String column) {
-            return row.get(column, Long.class);
-        }
-
-        @Override
-        public @Nullable String textOrNull(String column) {
-            return row.get(column, String.class);
-        }
-
-        @Override
-        public boolean flag(String column) {
-            return Boolean.TRUE.equals(row.get(column, Boolean.class));
         }
     }
 }

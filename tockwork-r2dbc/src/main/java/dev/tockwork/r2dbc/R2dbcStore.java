@@ -10,7 +10,7 @@ import io.r2dbc.spi.ConnectionFactory;
 import io.r2dbc.spi.Wrapped;
 import java.util.Objects;
 
-/** Keeps jobs in PostgreSQL, through the application's {@link ConnectionFactory}. */
+/** Keeps jobs in PostgreSQL, MySQL or MariaDB, through the application's {@link ConnectionFactory}. */
 public final class R2dbcStore extends SqlStore<Connection, R2dbcStore> {
     private final ConnectionFactory factory;
 
@@ -20,8 +20,9 @@ public final class R2dbcStore extends SqlStore<Connection, R2dbcStore> {
     }
 
     /**
-     * A node keeps two of the pool's connections, and needs at least one more. They must be r2dbc-postgresql's, or lead
-     * to them through {@link Wrapped}, as those of r2dbc-pool, r2dbc-proxy and Spring do.
+     * A node keeps two of the pool's connections, and needs at least one more. They must be those of
+     * r2dbc-postgresql, r2dbc-mysql or r2dbc-mariadb, or lead to them through {@link Wrapped},
+     * as those of r2dbc-pool, r2dbc-proxy and Spring do.
      */
     public static R2dbcStore of(ConnectionFactory factory) {
         return new R2dbcStore(Objects.requireNonNull(factory, "factory"), SqlOptions.DEFAULTS);

@@ -50,6 +50,16 @@ record ContextTransaction(
         });
     }
 
+    /** Runs a step before the commit or the rollback. */
+    void beforeEnd(Supplier<CompletableFuture<Void>> step) {
+        resources.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public Mono<Void> beforeCompletion() {
+                return Mono.fromFuture(step);
+            }
+        });
+    }
+
     /** Spring's reactive manager leaves a mark when an inner transaction fails, but would commit regardless. */
     CompletableFuture<Boolean> unlessRollbackOnly(Supplier<CompletableFuture<Boolean>> step) {
         boolean marked = context.get(TransactionContext.class).getResources().values().stream()

@@ -23,7 +23,8 @@ final class FlywayTables {
         Configuration theirs = beans.getBean(Flyway.class).getConfiguration();
         FluentConfiguration ours = Flyway.configure(theirs.getClassLoader())
                 .dataSource(theirs.getDataSource())
-                .locations("classpath:dev/tockwork/sql/" + product(theirs).toLowerCase(Locale.ROOT))
+                .locations("classpath:dev/tockwork/sql/"
+                        + product(theirs).toLowerCase(Locale.ROOT).replace("mariadb", "mysql"))
                 .failOnMissingLocations(true)
                 .table("tockwork_flyway_history")
                 // The application's tables are there already, which Flyway would otherwise refuse.

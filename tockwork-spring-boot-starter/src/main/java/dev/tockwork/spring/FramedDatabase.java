@@ -34,6 +34,11 @@ record FramedDatabase<C>(Database<?> database, Function<Database<?>, Completable
     }
 
     @Override
+    public boolean tuned() {
+        return database.tuned();
+    }
+
+    @Override
     public <T> CompletableFuture<T> transact(Work<T> work) {
         return database.transact(work);
     }

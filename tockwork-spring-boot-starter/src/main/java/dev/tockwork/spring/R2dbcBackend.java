@@ -65,8 +65,10 @@ final class R2dbcBackend implements Backend<ContextView> {
                 .thenCompose(spring -> Stages.always(
                         Stages.attempt(() -> {
                             Transaction transaction = Backend.required(current(spring.resources()));
-                            return database.adopt(transaction)
-                                    .thenApply(adopted -> new ForHandler(spring, transaction, adopted));
+                            return database.adopt(transaction).thenApply(adopted -> {
+                                spring.beforeEnd(adopted::release);
+                                return new ForHandler(spring, transaction, adopted);
+                            });
                         }),
                         failure -> failure.isPresent() ? spring.rollback() : Stages.done()));
     }

@@ -62,6 +62,12 @@ record ThreadTransaction(
         try {
             Transaction transaction = current.get();
             AdoptedTransaction adopted = Stages.await(database.adopt(transaction));
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void beforeCompletion() {
+                    Stages.await(adopted.release());
+                }
+            });
             return Stages.of(new ThreadTransaction(manager, status, transaction, adopted, follow()));
         } catch (RuntimeException | Error e) {
             rollBack(manager, status);

@@ -26,7 +26,8 @@ import org.springframework.util.unit.DataSize;
  * @param concurrency How many handlers may run at once on this node. By default 32.
  * @param transactionalConcurrency How many of them may be transactional, each holding a connection. By default 4.
  * @param idleTransactionTimeout How long a transactional handler may leave its transaction idle. By default 2 minutes.
- * @param pollInterval How often to look for jobs that no wake-up announced. By default 1 second; on SQLite, 100 ms.
+ * @param pollInterval How often to look for jobs that no wake-up announced. By default 1 second on PostgreSQL,
+ *     100 ms on SQLite, and otherwise 200 ms.
  * @param shutdownGrace How long a shutdown waits for running handlers. By default 20 seconds.
  * @param maxPayloadSize Largest payload, as JSON. By default 1MB.
  * @param zone Zone of each recurring method that names none.
@@ -57,7 +58,7 @@ public record TockworkProperties(
      * Where the tables are, and who creates them.
      *
      * @param mode Who creates and migrates the tables.
-     * @param schema PostgreSQL schema of the tables. By default the connection's own.
+     * @param schema Schema of the tables; on MySQL, their database. By default the connection's own.
      * @param prefix Start of each table's name. By default "tockwork_".
      */
     public record Tables(

@@ -33,7 +33,7 @@ public interface Driver<C> {
     void abort(Transaction transaction);
 
     /** How a statement marks its parameter of this index, counted from 1. */
-    String marker(int index);
+    String marker(Link.Product product, int index);
 
     void close();
 }

@@ -6,12 +6,27 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A connection from the pool. */
 public interface Link<C> extends Session {
     /** What database it is. */
-    record Product(String name, int major, int minor) {}
+    record Product(String name, int major, int minor) {
+        /** Such as "16.4 (Debian 16.4-1)", "18beta1" or "5.5.5-10.11.6-MariaDB". */
+        private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d{1,9})(?:\\.(\\d{1,9}))?");
+
+        /** From what a driver reports. To MySQL's drivers, MariaDB shows only in the version. */
+        public static Product of(String name, String version) {
+            Matcher numbers = VERSION.matcher(version);
+            boolean known = numbers.lookingAt();
+            return new Product(
+                    version.contains("MariaDB") ? "MariaDB" : name,
+                    known ? Integer.parseInt(numbers.group(1)) : 0,
+                    known && numbers.group(2) != null ? Integer.parseInt(numbers.group(2)) : 0);
+        }
+    }
 
     Product product();
 
@@ -23,7 +38,7 @@ public interface Link<C> extends Session {
     CompletableFuture<Void> rollback();
 
     /**
-     * Runs one statement that returns rows as a transaction of its own, in one round trip if the driver can.
+     * On PostgreSQL, runs one statement that returns rows as a transaction of its own, in one round trip if the driver can.
      *
      * @param isolation a statement that must be the first of an explicit transaction, if any
      * @param opening a statement to run before, in the same transaction
@@ -34,7 +49,7 @@ public interface Link<C> extends Session {
     /** From now on, fails a call that has had no answer for this long. */
     void limitWait(Duration limit);
 
-    /** Passes on the channel's notifications until the link is closed. */
+    /** On PostgreSQL, passes on the channel's notifications until the link is closed. */
     CompletableFuture<Void> listen(String channel, Consumer<String> listener);
 
     /** The connection for a handler to use in the open transaction. */

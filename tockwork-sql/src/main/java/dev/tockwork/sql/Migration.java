@@ -5,12 +5,16 @@ import dev.tockwork.spi.Stages;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the schema's version, and creates or migrates it under a lock. */
 record Migration(Statements statements, boolean migrate) {
     private static final String VERSION = "schema_version";
+    /** H2 has no lock that lasts through DDL, and is nearly always in this JVM. */
+    private static final Permits H2_LOCK = new Permits(1, ForkJoinPool.commonPool());
 
     <C> CompletableFuture<Void> run(Transactions<C> transactions) {
         return transactions.withLink(link -> {
@@ -19,14 +23,22 @@ record Migration(Statements statements, boolean migrate) {
             return transactions
                     .retrying(
                             Transactions.POOL_LIMIT, () -> useWriteAheadLog(sql).thenCompose(done -> version(sql)))
-                    .thenCompose(found -> found == Statements.SCHEMA_VERSION
-                            ? Stages.done()
-                            : transactions.inTransaction(
-                                    link,
-                                    transactions.isolated(statements.script("schema.lock")),
-                                    Transactions.POOL_LIMIT,
-                                    this::upgrade));
+                    .thenCompose(found ->
+                            found == Statements.SCHEMA_VERSION ? Stages.done() : underLock(transactions, link));
         });
+    }
+
+    private <C> CompletableFuture<Void> underLock(Transactions<C> transactions, Link<C> link) {
+        Callable<CompletableFuture<Void>> upgrade = () -> transactions.inTransaction(
+                link, transactions.isolated(statements.script("schema.lock")), Transactions.POOL_LIMIT, this::upgrade);
+        if (statements.dialect == Dialect.H2) {
+            return H2_LOCK.with(upgrade);
+        }
+        return Stages.always(
+                Stages.attempt(upgrade),
+                failure -> statements.has("schema.unlock") && !Transactions.breaksLink(failure)
+                        ? link.script(statements.script("schema.unlock"))
+                        : Stages.done());
     }
 
     private CompletableFuture<Void> useWriteAheadLog(SqlTables sql) {
@@ -59,8 +71,9 @@ record Migration(Statements statements, boolean migrate) {
         return sql.query("schema.namespace_exists")
                 .with("schema", schema)
                 .list(row -> row.text("name"))
-                .thenCompose(found ->
-                        found.isEmpty() ? sql.session().script("CREATE SCHEMA \"" + schema + "\"") : Stages.done());
+                .thenCompose(found -> found.isEmpty()
+                        ? sql.session().script("CREATE SCHEMA " + statements.dialect.quoted(schema))
+                        : Stages.done());
     }
 
     /** 0 if there are no tables. Refuses a version that this code cannot use or may not change. */
@@ -73,7 +86,9 @@ record Migration(Statements statements, boolean migrate) {
                 .thenCompose(tables -> tables.isEmpty()
                         ? Stages.of(Map.of(VERSION, "0"))
                         : sql.settings().get(List.of(VERSION), Lock.NONE))
-                .thenApply(values -> checked(table, values.get(VERSION)));
+                // Where DDL commits at once, the version is written last, and a script that was cut off can run again.
+                .thenApply(values ->
+                        checked(table, values.isEmpty() && statements.dialect.generated() ? "0" : values.get(VERSION)));
     }
 
     private int checked(String table, @Nullable String stored) {

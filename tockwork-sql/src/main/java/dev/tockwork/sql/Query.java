@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One use of a named statement. */
 final class Query {
-    private static final int SLICE_ROWS = 5000;
     private static final int SLICE_CHARS = 4 << 20;
+    /** With escapes and one more row, still well within MariaDB's default max_allowed_packet of 16 MiB. */
+    private static final int PACKET_CHARS = 1 << 20;
 
     private final Session session;
     private final Statements statements;
@@ -64,24 +66,29 @@ final class Query {
         if (items.isEmpty()) {
             return Stages.of(List.of());
         }
-        Statements.Statement statement = statements.get(name, lock);
-        if (statements.dialect.embedded) {
+        List<Statement> parts = statements.get(name, lock);
+        if (!statements.has("now")) {
             values.put("now", Micros.of(statements.options.clock().instant().truncatedTo(ChronoUnit.MICROS)));
         }
         List<R> rows = new ArrayList<>();
-        return Stages.each(
-                        slices(columns, items),
-                        slice -> session.run(statement.sql(), arguments(statement, columns, slice), reader)
-                                .thenAccept(rows::addAll))
+        return Stages.each(slices(parts.get(0), columns, items), slice -> {
+                    values.put("rows", (long) slice.size());
+                    return Stages.each(
+                            parts,
+                            part -> session.run(part.sql(slice.size()), arguments(part, columns, slice), reader)
+                                    .thenAccept(rows::addAll));
+                })
                 .thenApply(done -> rows);
     }
 
-    private static <T> List<List<T>> slices(Columns<T> columns, Collection<T> items) {
+    private static <T> List<List<T>> slices(Statement statement, Columns<T> columns, Collection<T> items) {
+        int mostRows = statement.mostRows();
+        int mostChars = statement.repeats() ? PACKET_CHARS : SLICE_CHARS;
         List<List<T>> slices = new ArrayList<>();
         List<T> slice = new ArrayList<>();
         long size = 0;
         for (T item : items) {
-            if (slice.size() == SLICE_ROWS || size >= SLICE_CHARS) {
+            if (slice.size() == mostRows || size >= mostChars) {
                 slices.add(slice);
                 slice = new ArrayList<>();
                 size = 0;
@@ -93,26 +100,51 @@ final class Query {
         return slices;
     }
 
-    private <T> List<Object[]> arguments(Statements.Statement statement, Columns<T> columns, List<T> items) {
-        List<String> parameters = statement.parameters();
-        Object[][] arguments = new Object[statement.bulk() ? 1 : items.size()][parameters.size()];
-        for (int p = 0; p < parameters.size(); p++) {
-            Columns.Column<T> column = columns.get(parameters.get(p));
-            if (column == null) {
-                Object value = Objects.requireNonNull(values.get(parameters.get(p)), parameters.get(p));
-                for (Object[] set : arguments) {
-                    set[p] = value;
-                }
-            } else if (statement.bulk()) {
-                @Nullable Object[] array = (Object[]) Array.newInstance(column.type(), items.size());
-                Arrays.setAll(array, i -> column.getter().get(items.get(i)));
-                arguments[0][p] = array;
-            } else {
-                for (int i = 0; i < arguments.length; i++) {
-                    arguments[i][p] = Objects.requireNonNullElse(column.getter().get(items.get(i)), column.type());
+    /** The arguments of each time that the statement runs. */
+    private <T> List<Object[]> arguments(Statement statement, Columns<T> columns, List<T> items) {
+        List<String> head = statement.head().parameters();
+        if (statement.bulk()) {
+            return Collections.singletonList(head.stream()
+                    .map(name -> array(name, columns.get(name), items))
+                    .toArray());
+        }
+        if (statement.repeats()) {
+            List<Object> all = new ArrayList<>();
+            head.forEach(name -> all.add(shared(name)));
+            for (T item : items) {
+                for (String name : statement.repeated().parameters()) {
+                    all.add(value(name, columns.get(name), item));
                 }
             }
+            statement.tail().parameters().forEach(name -> all.add(shared(name)));
+            return Collections.singletonList(all.toArray());
         }
-        return Arrays.asList(arguments);
+        boolean same = head.stream().allMatch(name -> columns.get(name) == null);
+        List<Object[]> sets = new ArrayList<>();
+        for (T item : same ? items.subList(0, 1) : items) {
+            Object[] set = new Object[head.size()];
+            Arrays.setAll(set, p -> value(head.get(p), columns.get(head.get(p)), item));
+            sets.add(set);
+        }
+        return sets;
+    }
+
+    private <T> Object array(String parameter, Columns.@Nullable Column<T> column, List<T> items) {
+        if (column == null) {
+            return shared(parameter);
+        }
+        @Nullable Object[] array = (Object[]) Array.newInstance(column.type(), items.size());
+        Arrays.setAll(array, i -> column.getter().get(items.get(i)));
+        return array;
+    }
+
+    private <T> Object value(String parameter, Columns.@Nullable Column<T> column, T item) {
+        return column == null
+                ? shared(parameter)
+                : Objects.requireNonNullElse(column.getter().get(item), column.type());
+    }
+
+    private Object shared(String parameter) {
+        return Objects.requireNonNull(values.get(parameter), parameter);
     }
 }

@@ -1,17 +1,36 @@
 package dev.tockwork.sql;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A row of a result, valid only during the call that it is passed to. */
 public interface Row {
+    /** As the driver gives it. The column's name is in lower case. */
     @Nullable
-    Long numberOrNull(String column);
+    Object value(String column);
 
-    @Nullable
-    String textOrNull(String column);
+    default @Nullable Long numberOrNull(String column) {
+        Object value = value(column);
+        if (value instanceof Long exact) {
+            return exact;
+        }
+        return value instanceof Number number ? number.longValue() : null;
+    }
 
-    boolean flag(String column);
+    /** SQLite lets anyone put a blob in a column of text. */
+    default @Nullable String textOrNull(String column) {
+        Object value = value(column);
+        return value instanceof byte[] bytes
+                ? new String(bytes, StandardCharsets.UTF_8)
+                : Objects.toString(value, null);
+    }
+
+    /** Most databases' flags are numbers. */
+    default boolean flag(String column) {
+        Object value = value(column);
+        return value instanceof Number number ? number.intValue() != 0 : Boolean.TRUE.equals(value);
+    }
 
     default long number(String column) {
         return Objects.requireNonNull(numberOrNull(column), column);

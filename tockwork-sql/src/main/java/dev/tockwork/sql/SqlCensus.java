@@ -1,8 +1,12 @@
 package dev.tockwork.sql;
 
 import dev.tockwork.spi.Census;
+import dev.tockwork.spi.Stages;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
@@ -10,7 +14,22 @@ import java.util.concurrent.CompletableFuture;
 record SqlCensus(SqlTables sql) implements Census {
     @Override
     public CompletableFuture<List<String>> types(int limit) {
-        return sql.query("census.types").with("most", limit).list(row -> row.text("type"));
+        if (sql.statements().has("census.types")) {
+            return sql.query("census.types").with("most", limit).list(row -> row.text("type"));
+        }
+        List<String> found = new ArrayList<>();
+        return Stages.each(
+                        List.of("census.next_ready_type", "census.next_failed_type"),
+                        next -> hop(next, "", limit, found))
+                .thenApply(done -> found);
+    }
+
+    /** Goes from one type to the next, and so reads one job of each. */
+    private CompletableFuture<Void> hop(String next, String from, int left, List<String> found) {
+        return sql.query(next).with("name", from).list(row -> row.text("type")).thenCompose(types -> {
+            found.addAll(types);
+            return types.isEmpty() || left <= 1 ? Stages.done() : hop(next, Heads.after(types.get(0)), left - 1, found);
+        });
     }
 
     @Override
@@ -25,10 +44,28 @@ record SqlCensus(SqlTables sql) implements Census {
 
     @Override
     public CompletableFuture<List<Tally>> due(Collection<String> types, long now, int limit) {
-        return sql.query("census.due")
-                .with("asked_at", now)
-                .with("most", limit)
-                .each(Columns.NAME, types, SqlCensus::read);
+        if (sql.statements().has("census.due")) {
+            return sql.query("census.due")
+                    .with("asked_at", now)
+                    .with("most", limit)
+                    .each(Columns.NAME, types, SqlCensus::read);
+        }
+        Map<String, Tally> byType = new HashMap<>();
+        return Heads.of(sql, types)
+                .thenCompose(heads -> Stages.each(heads, head -> {
+                    Tally sum = byType.getOrDefault(head.type(), new Tally(head.type(), 0, head.dueAt()));
+                    return sql.query("census.due_in_queue")
+                            .with("asked_at", now)
+                            .with("most", limit - sum.count())
+                            .each(Heads.HEAD, List.of(head), row -> row.number("jobs"))
+                            .thenAccept(counts -> byType.put(
+                                    head.type(),
+                                    new Tally(
+                                            head.type(),
+                                            sum.count() + counts.get(0),
+                                            Math.min(sum.since(), head.dueAt()))));
+                }))
+                .thenApply(done -> List.copyOf(byType.values()));
     }
 
     @Override

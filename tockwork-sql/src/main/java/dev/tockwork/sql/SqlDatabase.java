@@ -37,7 +37,12 @@ final class SqlDatabase<C> implements Database<C> {
 
     @Override
     public boolean embedded() {
-        return statements.dialect.embedded;
+        return statements.dialect.embedded();
+    }
+
+    @Override
+    public boolean tuned() {
+        return statements.dialect.tuned();
     }
 
     @Override
@@ -57,8 +62,11 @@ final class SqlDatabase<C> implements Database<C> {
 
     @Override
     public CompletableFuture<Optional<JobTable.Inserted>> insert(NewJob job) {
-        if (embedded()) {
-            return transact(tables -> tables.jobs().insert(List.of(job)).thenApply(rows -> rows.get(0)));
+        if (!tuned()) {
+            // Holding a key takes more than one write.
+            Transactions.Mode mode = embedded() || job.key() != null ? Transactions.Mode.FULL : Transactions.Mode.BARE;
+            return whileOpen(() -> transactions.onPool(
+                    mode, sql -> sql.jobs().insert(List.of(job)).thenApply(rows -> rows.get(0))));
         }
         return whileOpen(() -> wakeups.insert(job));
     }
@@ -69,7 +77,7 @@ final class SqlDatabase<C> implements Database<C> {
             // On a server the opening would change the caller's settings. On SQLite it only takes the write lock.
             CompletableFuture<Void> opened =
                     embedded() ? session.script(statements.script("transaction.open")) : Stages.done();
-            return opened.thenCompose(done -> work.run(new SqlTables(session, statements)));
+            return opened.thenCompose(done -> work.run(new SqlTables(session, statements, true)));
         }));
     }
 
@@ -78,17 +86,26 @@ final class SqlDatabase<C> implements Database<C> {
         return driver.connect()
                 .thenCompose(link -> Stages.always(
                         transactions.beginForHandler(link).thenApply(done -> new ForHandler(link)),
-                        failure -> failure.isPresent() ? link.close(Transactions.breaksLink(failure)) : Stages.done()));
+                        failure -> failure.isPresent()
+                                ? giveBack(link, Transactions.breaksLink(failure))
+                                : Stages.done()));
     }
 
     @Override
     public CompletableFuture<AdoptedTransaction> adopt(Transaction transaction) {
+        String restart = statements.has("transaction.restart") ? statements.script("transaction.restart") + ";\n" : "";
         return transactions
-                .openForHandler(opening -> driver.join(transaction, session -> session.script(opening)))
+                .openForHandler(opening -> driver.join(transaction, session -> session.script(restart + opening)))
                 .thenApply(done -> new AdoptedTransaction() {
                     @Override
                     public CompletableFuture<Boolean> finish(Work<Boolean> last) {
                         return Stages.attempt(() -> driver.join(transaction, session -> afterHandler(session, last)));
+                    }
+
+                    @Override
+                    public CompletableFuture<Void> release() {
+                        return Stages.quietly(
+                                Stages.attempt(() -> driver.join(transaction, transactions::undoSettings)));
                     }
 
                     @Override
@@ -100,8 +117,12 @@ final class SqlDatabase<C> implements Database<C> {
 
     /** The handler is done, so our settings can no longer get in its way. */
     private CompletableFuture<Boolean> afterHandler(Session session, Work<Boolean> last) {
-        return session.script(statements.script("transaction.open", Transactions.POOL_LIMIT))
+        return session.script(statements.script("transaction.resume", Transactions.POOL_LIMIT))
                 .thenCompose(done -> last.run(new SqlTables(session, statements)));
+    }
+
+    private CompletableFuture<Void> giveBack(Link<C> link, boolean broken) {
+        return broken ? link.close(true) : transactions.afterEnd(link).thenCompose(done -> link.close(false));
     }
 
     @Override
@@ -112,12 +133,12 @@ final class SqlDatabase<C> implements Database<C> {
     @Override
     public CompletableFuture<NodeStore> attach(Consumer<Hint> listener) {
         return SqlNodeStore.attach(
-                driver, transactions, embedded(), link -> embedded() ? Stages.done() : wakeups.listen(link, listener));
+                driver, transactions, embedded(), link -> tuned() ? wakeups.listen(link, listener) : Stages.done());
     }
 
     @Override
     public void announce(Collection<Hint> hints) {
-        if (!embedded() && !closed) {
+        if (tuned() && !closed) {
             wakeups.send(hints);
         }
     }
@@ -159,13 +180,13 @@ final class SqlDatabase<C> implements Database<C> {
                 return afterHandler(link, last)
                         .thenCompose(owned -> (owned ? link.commit() : link.rollback()).thenApply(done -> owned));
             });
-            return Stages.always(finished, failure -> failure.isPresent() ? rollback() : link.close(false));
+            return Stages.always(finished, failure -> failure.isPresent() ? rollback() : giveBack(link, false));
         }
 
         @Override
         public CompletableFuture<Void> rollback() {
             return Stages.quietly(
-                    Stages.always(Stages.attempt(link::rollback), failure -> link.close(failure.isPresent())));
+                    Stages.always(Stages.attempt(link::rollback), failure -> giveBack(link, failure.isPresent())));
         }
 
         @Override

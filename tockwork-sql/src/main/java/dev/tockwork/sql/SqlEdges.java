@@ -38,12 +38,17 @@ record SqlEdges(SqlTables sql) implements EdgeTable {
 
     @Override
     public CompletableFuture<List<Edge>> met(long child) {
-        return sql.query("edge.met").with("id", child).list(SqlEdges::read);
+        return sql.query("edge.met").each(Columns.ID, List.of(child), SqlEdges::read);
     }
 
     @Override
     public CompletableFuture<Void> forget(Collection<Long> children) {
-        return sql.query("edge.forget").each(Columns.ID, children);
+        // Deleting by a range would lock its gaps, in a caller's transaction on InnoDB.
+        return sql.statements().has("edge.forget")
+                ? sql.query("edge.forget").each(Columns.ID, children)
+                : sql.query("edge.met")
+                        .each(Columns.ID, children, SqlEdges::read)
+                        .thenCompose(this::delete);
     }
 
     @Override

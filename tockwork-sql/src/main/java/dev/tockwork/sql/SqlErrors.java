@@ -8,9 +8,22 @@ import org.jspecify.annotations.Nullable;
 public final class SqlErrors {
     private SqlErrors() {}
 
-    /** From the SQLSTATE or, for SQLite, which has none, from the result code. */
+    /** From the SQLSTATE and the database's own code. SQLite has no SQLSTATE, and PostgreSQL no code. */
     public static StoreException of(@Nullable String state, int code, Throwable cause) {
-        return new StoreException(state == null ? ofSqlite(code) : ofState(state), cause.getMessage(), cause);
+        return new StoreException(state == null ? ofSqlite(code) : ofCode(state, code), cause.getMessage(), cause);
+    }
+
+    /** MySQL's codes have four digits, and H2's five. These are the ones whose SQLSTATE says too little. */
+    private static StoreException.Kind ofCode(String state, int code) {
+        return switch (code) {
+            // A duplicate key, a row changed since the snapshot, a deadlock, a concurrent update.
+            case 1062, 1020, 1213, 90131 -> StoreException.Kind.CONFLICT;
+            // A wait for a lock timed out.
+            case 1205, 50200 -> StoreException.Kind.BUSY;
+            // A value out of range or of the character set, a trigger's error, a check constraint.
+            case 1264, 1265, 1366, 1406, 1644, 3819, 4025, 90044 -> StoreException.Kind.REJECTED;
+            default -> ofState(state);
+        };
     }
 
     private static StoreException.Kind ofState(String state) {

@@ -21,8 +21,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The table of jobs. */
-record SqlJobs(SqlTables sql) implements JobTable {
-    private static final Columns<NewJob> NEW = new Columns<NewJob>()
+sealed class SqlJobs implements JobTable permits MysqlJobs {
+    static final Comparator<Key> LOCK_ORDER = Comparator.comparing(Key::type).thenComparing(Key::key);
+    static final Columns<NewJob> NEW = new Columns<NewJob>()
             .text("type", NewJob::type)
             .text("key", NewJob::key)
             .number("priority", NewJob::priority)
@@ -60,8 +61,7 @@ record SqlJobs(SqlTables sql) implements JobTable {
             .number("slot", job -> job.slot)
             .flag("linked", job -> job.linked)
             .text("progress", job -> job.progress);
-    private static final Columns<Key> KEY =
-            new Columns<Key>().text("type", Key::type).text("key", Key::key);
+    static final Columns<Key> KEY = new Columns<Key>().text("type", Key::type).text("key", Key::key);
     private static final Columns<Completion> COMPLETION = new Columns<Completion>()
             .number("id", Completion::id)
             .number("token", Completion::token)
@@ -74,6 +74,12 @@ record SqlJobs(SqlTables sql) implements JobTable {
             .number("most", Map.Entry::getValue);
 
     private record Stored(long id, String type, @Nullable String key, long dueAt) {}
+
+    final SqlTables sql;
+
+    SqlJobs(SqlTables sql) {
+        this.sql = sql;
+    }
 
     @Override
     public CompletableFuture<List<Optional<Inserted>>> insert(List<NewJob> jobs) {
@@ -109,9 +115,7 @@ record SqlJobs(SqlTables sql) implements JobTable {
 
     @Override
     public CompletableFuture<List<JobRow>> holding(Collection<Key> keys, Lock lock) {
-        List<Key> inLockOrder = keys.stream()
-                .sorted(Comparator.comparing(Key::type).thenComparing(Key::key))
-                .toList();
+        List<Key> inLockOrder = keys.stream().sorted(LOCK_ORDER).toList();
         return sql.query("job.holding").lock(lock).each(KEY, inLockOrder, SqlJobs::read);
     }
 
@@ -158,15 +162,16 @@ record SqlJobs(SqlTables sql) implements JobTable {
         if (sql.statements().has("job.promote")) {
             return sql.query("job.promote").each(VACANCY, exclusions.entrySet(), SqlJobs::hint);
         }
-        List<Long> ids = new ArrayList<>();
-        return sql.query("job.waiters")
-                .lock(Lock.SKIP)
-                .each(VACANCY, exclusions.entrySet(), row -> {
-                    ids.add(row.number("id"));
-                    return hint(row);
-                })
-                .thenCompose(hints ->
-                        sql.query("job.make_ready").each(Columns.ID, ids).thenApply(done -> hints));
+        return waiters(exclusions, Lock.SKIP)
+                .thenCompose(jobs -> sql.query("job.make_ready")
+                        .each(CHANGED, jobs)
+                        .thenApply(done -> jobs.stream()
+                                .map(job -> new Hint(job.type, job.tag, job.priority, job.dueAt, true))
+                                .toList()));
+    }
+
+    CompletableFuture<List<JobRow>> waiters(Map<String, Integer> exclusions, Lock lock) {
+        return sql.query("job.waiters").lock(lock).each(VACANCY, exclusions.entrySet(), SqlJobs::read);
     }
 
     private static Hint hint(Row row) {

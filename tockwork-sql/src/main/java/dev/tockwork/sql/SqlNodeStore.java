@@ -74,7 +74,16 @@ final class SqlNodeStore<C> implements NodeStore {
                         .with("last_claim", lastClaim)
                         .with("open_claims", openClaims.toArray(Long[]::new))
                         .list(SqlNodeStore::renewal)
-                        .thenApply(rows -> rows.stream().findFirst()));
+                        .thenApply(SqlNodeStore::merged));
+    }
+
+    /** The rows differ only in their cancelled jobs. */
+    private static Optional<Renewal> merged(List<Renewal> rows) {
+        Set<Long> cancelled =
+                rows.stream().flatMap(row -> row.cancelled().stream()).collect(Collectors.toSet());
+        return rows.stream()
+                .findFirst()
+                .map(row -> new Renewal(row.epoch(), row.now(), row.oldestPeer(), row.membership(), cancelled));
     }
 
     private static Renewal renewal(Row row) {

@@ -29,15 +29,26 @@ record SqlNodes(SqlTables sql) implements NodeTable {
 
     @Override
     public CompletableFuture<List<NodeRow>> lockSilent(long silence) {
+        // Looking first keeps the lock away from live nodes: InnoDB would take it on each row that it reads.
         return sql.query("node.silent")
+                .with("silence", silence)
+                .list(row -> row.number("id"))
+                .thenCompose(ids -> lockIfSilent(ids, silence));
+    }
+
+    private CompletableFuture<List<NodeRow>> lockIfSilent(List<Long> ids, long silence) {
+        return sql.query("node.lock_silent")
                 .lock(Lock.SKIP)
                 .with("silence", silence)
-                .list(row -> new NodeRow(
-                        row.number("id"),
-                        row.text("name"),
-                        row.number("renewed_at"),
-                        count(row, "held"),
-                        count(row, "on_trial")));
+                .each(
+                        Columns.ID,
+                        ids,
+                        row -> new NodeRow(
+                                row.number("id"),
+                                row.text("name"),
+                                row.number("renewed_at"),
+                                count(row, "held"),
+                                count(row, "on_trial")));
     }
 
     @Override

@@ -20,7 +20,6 @@ record SqlQueues(SqlTables sql) {
     private record Slot(Claim.Part part, long id, long bytes) {}
 
     private static final Columns<Slot> SLOT = new Columns<Slot>()
-            .number("id", Slot::id)
             .text("type", slot -> slot.part.type())
             .text("tag", slot -> slot.part.tag())
             .number("priority", slot -> slot.part.priority())
@@ -32,16 +31,15 @@ record SqlQueues(SqlTables sql) {
             .flag("at_most_once", slot -> slot.part.atMostOnce());
 
     CompletableFuture<NodeStore.Survey> survey(List<String> types) {
+        if (!sql.statements().has("queue.heads")) {
+            return Heads.of(sql, types)
+                    .thenCompose(heads -> sql.now().thenApply(now -> new NodeStore.Survey(now, heads)));
+        }
         List<NodeStore.Head> heads = new ArrayList<>();
         return sql.query("queue.heads")
                 .each(Columns.NAME, types, row -> {
                     if (row.numberOrNull("id") != null) {
-                        heads.add(new NodeStore.Head(
-                                row.text("type"),
-                                row.text("tag"),
-                                row.integer("priority"),
-                                row.number("due_at"),
-                                row.number("id")));
+                        heads.add(Heads.read(row));
                     }
                     return Objects.requireNonNullElse(row.numberOrNull("now"), 0L);
                 })
@@ -61,10 +59,10 @@ record SqlQueues(SqlTables sql) {
                         .each(SLOT, parts, reply::any)
                 : sql.query("node.epoch")
                         .with("node", claim.node())
-                        .list(row -> row.number("epoch"))
-                        .thenCompose(epochs -> epochs.contains(claim.epoch())
-                                ? sql.now().thenCompose(now -> claimPortably(claim, parts, now, reply))
-                                : Stages.done());
+                        .with("epoch", claim.epoch())
+                        .list(row -> row.number("now"))
+                        .thenCompose(times ->
+                                times.isEmpty() ? Stages.done() : claimPortably(claim, parts, times.get(0), reply));
         return claimed.thenApply(done -> reply.build());
     }
 
@@ -82,9 +80,21 @@ record SqlQueues(SqlTables sql) {
                         bytes += candidates.get(fitting).bytes;
                     }
                     reply.cutShort = fitting < candidates.size();
-                    return sql.query("queue.take")
-                            .with("node", claim.node())
-                            .each(SLOT, candidates.subList(0, fitting), reply::job);
+                    List<Slot> taken = candidates.subList(0, fitting);
+                    return Stages.each(
+                            claim.parts(),
+                            part -> sql.query("queue.take")
+                                    .with("node", claim.node())
+                                    .with("asked_at", now)
+                                    .with("lease", Objects.requireNonNullElse(part.lease(), Long.class))
+                                    .with("at_most_once", part.atMostOnce())
+                                    .each(
+                                            Columns.ID,
+                                            taken.stream()
+                                                    .filter(slot -> slot.part.equals(part))
+                                                    .map(Slot::id)
+                                                    .toList(),
+                                            reply::job));
                 })
                 .thenCompose(
                         done -> sql.query("queue.later").with("asked_at", now).each(SLOT, parts, reply::later))

@@ -3,6 +3,7 @@ package dev.tockwork.sql;
 import dev.tockwork.RunInfo;
 import dev.tockwork.spi.Micros;
 import dev.tockwork.spi.RunTable;
+import dev.tockwork.spi.Stages;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -46,6 +47,9 @@ record SqlRuns(SqlTables sql) implements RunTable {
                 .with("after", afterId)
                 .with("most", limit)
                 .list(row -> row.number("id"))
+                .thenCompose(ids -> sql.statements().dialect.tuned()
+                        ? Stages.of(ids)
+                        : sql.query("run.delete").each(Columns.ID, ids).thenApply(done -> ids))
                 .thenApply(ids -> new Pruned(ids.size(), ids.stream().reduce(afterId, Math::max)));
     }
 

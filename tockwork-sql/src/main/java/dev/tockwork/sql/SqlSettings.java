@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 
 /** The table of settings. */
@@ -30,6 +31,7 @@ record SqlSettings(SqlTables sql) implements SettingTable {
     @Override
     public CompletableFuture<Set<String>> insert(Collection<Entry> entries) {
         return sql.query("setting.insert")
+                .with("stamp", ThreadLocalRandom.current().nextLong())
                 .each(ENTRY, inLockOrder(entries), row -> row.text("name"))
                 .thenApply(HashSet::new);
     }

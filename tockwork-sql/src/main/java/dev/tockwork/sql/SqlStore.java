@@ -24,7 +24,7 @@ public abstract class SqlStore<C, S extends SqlStore<C, S>> implements Store<C> 
 
     protected abstract Driver<C> newDriver();
 
-    /** Keeps the tables in this PostgreSQL schema, which is created if need be. By default, the connection's own. */
+    /** Keeps the tables in this schema (on MySQL, this database), which is created if need be. By default, the connection's own. */
     public S schema(String schema) {
         return with(new SqlOptions(schema, options.tablePrefix(), options.idleTransactionTimeout(), options.clock()));
     }
@@ -42,7 +42,7 @@ public abstract class SqlStore<C, S extends SqlStore<C, S>> implements Store<C> 
         return with(new SqlOptions(options.schema(), options.tablePrefix(), timeout, options.clock()));
     }
 
-    /** The time of an embedded database, for tests. A server has a clock of its own, and ignores this one. */
+    /** The time of SQLite or H2, for tests. A server has a clock of its own, and ignores this one. */
     public S clock(Clock clock) {
         return with(new SqlOptions(options.schema(), options.tablePrefix(), options.idleTransactionTimeout(), clock));
     }
@@ -55,6 +55,12 @@ public abstract class SqlStore<C, S extends SqlStore<C, S>> implements Store<C> 
         } finally {
             driver.close();
         }
+    }
+
+    /** The same without a connection, for {@code postgresql}, {@code mysql}, {@code mariadb}, {@code sqlite} or {@code h2}. */
+    public static String ddl(String database, SqlOptions options) {
+        options.check();
+        return new Statements(Dialect.named(database), options, index -> "?").migrations(0);
     }
 
     @Override
@@ -81,7 +87,9 @@ public abstract class SqlStore<C, S extends SqlStore<C, S>> implements Store<C> 
                             Stages.attempt(() -> Stages.of(link.product())), failure -> link.close(false)))
                     // This reads files, which an event loop must not.
                     .thenApplyAsync(
-                            product -> new Statements(Dialect.of(product), options, driver::marker), driver.executor());
+                            product -> new Statements(
+                                    Dialect.of(product), options, index -> driver.marker(product, index)),
+                            driver.executor());
         });
     }
 }

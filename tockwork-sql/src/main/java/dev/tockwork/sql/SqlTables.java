@@ -12,8 +12,16 @@ import dev.tockwork.spi.Tables;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 
-/** The tables, through one session. */
-record SqlTables(Session session, Statements statements) implements Tables {
+/**
+ * The tables, through one session.
+ *
+ * @param callers whether it is in a caller's transaction, and so at any level of isolation
+ */
+record SqlTables(Session session, Statements statements, boolean callers) implements Tables {
+    SqlTables(Session session, Statements statements) {
+        this(session, statements, false);
+    }
+
     Query query(String name) {
         return new Query(session, statements, name);
     }
@@ -25,7 +33,7 @@ record SqlTables(Session session, Statements statements) implements Tables {
 
     @Override
     public JobTable jobs() {
-        return new SqlJobs(this);
+        return statements.dialect.mysql() ? new MysqlJobs(this) : new SqlJobs(this);
     }
 
     @Override

@@ -6,7 +6,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -27,10 +26,11 @@ final class Statements {
     private static final Pattern ENTRY = Pattern.compile(
             "^-- name: (\\S+)( \\(bulk\\))?\\R(.*?)(?=^-- name:|\\z)", Pattern.MULTILINE | Pattern.DOTALL);
     private static final Pattern FRAGMENT = Pattern.compile("\\{(\\w+\\.\\w+)}");
-    private static final Pattern PARAMETER = Pattern.compile("(?<!:):(\\w+)");
+    private static final Pattern RESERVED = Pattern.compile("(?<![:'`])\\b(key|value)\\b");
     private static final Pattern NAME = Pattern.compile("\\btockwork_(\\w+)");
     private static final Set<String> TABLES = Set.of(
             "jobs",
+            "keys",
             "claims",
             "edges",
             "runs",
@@ -42,9 +42,6 @@ final class Statements {
             "schedule_view",
             "node_view");
 
-    /** A statement as the driver takes it, with the name of each of its parameters in turn. */
-    record Statement(String sql, List<String> parameters, boolean bulk) {}
-
     private record Source(String text, boolean bulk) {}
 
     private record Variant(String name, Lock lock) {}
@@ -54,23 +51,19 @@ final class Statements {
     private final IntFunction<String> marker;
     private final Map<String, Source> sources = new HashMap<>();
     private final List<String> migrations;
-    private final Map<Variant, Statement> rendered = new ConcurrentHashMap<>();
+    private final Map<Variant, List<Statement>> rendered = new ConcurrentHashMap<>();
 
     Statements(Dialect dialect, SqlOptions options, IntFunction<String> marker) {
-        if (dialect.embedded && options.schema() != null) {
+        if (dialect.embedded() && options.schema() != null) {
             throw new IllegalArgumentException("schema cannot be set on " + dialect.product + ": use tablePrefix");
         }
         this.dialect = dialect;
         this.options = options;
         this.marker = marker;
         migrations = IntStream.rangeClosed(1, SCHEMA_VERSION)
-                .mapToObj(version -> resource(dialect.folder() + "/V" + version + "__tockwork.sql"))
+                .mapToObj(version -> resource(dialect.folder + "/V" + version + "__tockwork.sql"))
                 .toList();
-        for (String file : List.of(
-                "portable.sql", "operations.sql", dialect.folder() + ".sql", dialect.folder() + "/operations.sql")) {
-            if (Statements.class.getResource(file) == null) {
-                continue;
-            }
+        for (String file : dialect.files()) {
             Matcher entry = ENTRY.matcher(resource(file));
             while (entry.find()) {
                 String text = entry.group(3).replaceAll("(?m)^--.*\\R", "").strip();
@@ -83,18 +76,21 @@ final class Statements {
         return sources.containsKey(name);
     }
 
-    Statement get(String name, Lock lock) {
+    /** The statements of this name, which run one after the other. */
+    List<Statement> get(String name, Lock lock) {
         return rendered.computeIfAbsent(new Variant(name, lock), unused -> render(name, lock));
     }
 
     /** A statement without parameters. */
     String script(String name) {
-        return get(name, Lock.NONE).sql;
+        return get(name, Lock.NONE).stream().map(part -> part.sql(1)).collect(Collectors.joining(";\n"));
     }
 
     /** A statement whose one parameter is a time limit, which some statements cannot take as a parameter. */
     String script(String name, Duration limit) {
-        return script(name).replace("{millis}", Long.toString(limit.toMillis()));
+        return script(name)
+                .replace("{millis}", Long.toString(limit.toMillis()))
+                .replace("{seconds}", Long.toString(limit.plusMillis(999).toSeconds()));
     }
 
     /** The DDL that follows this version of the schema. */
@@ -102,26 +98,31 @@ final class Statements {
         return migrations.stream().skip(after).map(this::named).collect(Collectors.joining("\n"));
     }
 
-    private Statement render(String name, Lock lock) {
+    private List<Statement> render(String name, Lock lock) {
         Source source = source(name);
         String locking = "lock." + lock.name().toLowerCase(Locale.ROOT);
-        String text = FRAGMENT.matcher(source.text.replace("{lock}", has(locking) ? source(locking).text : ""))
-                .replaceAll(fragment -> Matcher.quoteReplacement(source(fragment.group(1)).text));
-        List<String> parameters = new ArrayList<>();
-        String sql = PARAMETER.matcher(text).replaceAll(parameter -> {
-            if (parameter.group(1).equals("now") && has("now")) {
-                return Matcher.quoteReplacement(source("now").text);
-            }
-            parameters.add(parameter.group(1));
-            return Matcher.quoteReplacement(marker.apply(parameters.size()));
-        });
-        return new Statement(named(sql), List.copyOf(parameters), source.bulk);
+        String text = withFragments(source.text).replace("{lock}", has(locking) ? source(locking).text : "");
+        if (has("now")) {
+            text = text.replaceAll(":now\\b", Matcher.quoteReplacement(source("now").text));
+        }
+        if (dialect.generated()) {
+            text = RESERVED.matcher(text).replaceAll(dialect.quoted("$1"));
+        }
+        return Pattern.compile(";\\R")
+                .splitAsStream(named(text))
+                .map(part -> Statement.of(part, source.bulk, dialect.mysql(), marker))
+                .toList();
+    }
+
+    private String withFragments(String text) {
+        return FRAGMENT.matcher(text)
+                .replaceAll(fragment -> Matcher.quoteReplacement(withFragments(source(fragment.group(1)).text)));
     }
 
     private String named(String sql) {
         return NAME.matcher(sql).replaceAll(name -> {
-            boolean qualified = options.schema() != null && TABLES.contains(name.group(1));
-            return (qualified ? "\"" + options.schema() + "\"." : "") + options.tablePrefix() + name.group(1);
+            String schema = TABLES.contains(name.group(1)) ? options.schema() : null;
+            return (schema == null ? "" : dialect.quoted(schema) + ".") + options.tablePrefix() + name.group(1);
         });
     }
 

@@ -28,7 +28,7 @@ final class Transactions<C> {
     enum Mode {
         /** Any number of statements. */
         FULL,
-        /** One statement. */
+        /** One statement, on the tuned path. */
         ONCE,
         /** One statement that is right at any isolation level, and so spares an idle database the setting of one. */
         LEAN,
@@ -81,12 +81,13 @@ final class Transactions<C> {
     }
 
     <T> CompletableFuture<T> run(Link<C> link, Mode mode, Duration limit, Steps<T> steps) {
-        boolean embedded = statements.dialect.embedded;
-        String opening = statements.script("transaction.open", limit);
-        if (mode == Mode.BARE || (embedded && mode == Mode.READ)) {
+        Dialect dialect = statements.dialect;
+        boolean needsNoOpening = mode == Mode.READ || (mode == Mode.LEAN && !dialect.embedded());
+        if (mode == Mode.BARE || (needsNoOpening && !dialect.tuned())) {
             return retrying(limit, () -> steps.run(new SqlTables(link, statements)));
         }
-        if (embedded || mode == Mode.FULL) {
+        String opening = statements.script("transaction.open", limit);
+        if (!dialect.tuned() || mode == Mode.FULL) {
             return inTransaction(link, isolated(opening), limit, steps);
         }
         Session alone = new Alone(link, mode == Mode.ONCE ? statements.script("transaction.isolation") : null, opening);
@@ -96,11 +97,24 @@ final class Transactions<C> {
     <T> CompletableFuture<T> inTransaction(Link<C> link, String opening, Duration limit, Steps<T> steps) {
         return retrying(
                 limit,
-                () -> inTurn(() -> orRollBack(
-                        link,
-                        () -> link.begin(opening)
-                                .thenCompose(done -> steps.run(new SqlTables(link, statements)))
-                                .thenCompose(value -> link.commit().thenApply(done -> value)))));
+                () -> inTurn(() -> Stages.always(
+                        orRollBack(
+                                link,
+                                () -> link.begin(opening)
+                                        .thenCompose(done -> steps.run(new SqlTables(link, statements)))
+                                        .thenCompose(value -> link.commit().thenApply(done -> value))),
+                        failure -> breaksLink(failure) ? Stages.done() : afterEnd(link))));
+    }
+
+    /** Undoes the settings that have outlived a transaction, or else destroys the connection. Never fails. */
+    CompletableFuture<Void> afterEnd(Link<C> link) {
+        return Stages.attempt(() -> undoSettings(link)).exceptionallyCompose(failure -> link.close(true));
+    }
+
+    CompletableFuture<Void> undoSettings(Session session) {
+        return statements.has("transaction.close")
+                ? session.script(statements.script("transaction.close"))
+                : Stages.done();
     }
 
     /** Opens a transaction and leaves it open. On SQLite our turn ends here, or the handler could not use a client. */
@@ -110,7 +124,7 @@ final class Transactions<C> {
 
     /** Has {@code open} run the script with which a handler's transaction starts. */
     CompletableFuture<Void> openForHandler(Function<String, CompletableFuture<Void>> open) {
-        String opening = statements.dialect.embedded
+        String opening = statements.dialect.embedded()
                 ? statements.script("transaction.open")
                 : isolated(
                         statements.script("transaction.open_for_handler", statements.options.idleTransactionTimeout()));
@@ -120,7 +134,7 @@ final class Transactions<C> {
     /** The script, after what makes its transaction READ COMMITTED. */
     String isolated(String opening) {
         return statements.has("transaction.isolation")
-                ? statements.script("transaction.isolation") + "; " + opening
+                ? statements.script("transaction.isolation") + ";\n" + opening
                 : opening;
     }
 
@@ -131,7 +145,7 @@ final class Transactions<C> {
     }
 
     private <T> CompletableFuture<T> inTurn(Callable<CompletableFuture<T>> call) {
-        return statements.dialect.embedded ? writer.with(call) : Stages.attempt(call);
+        return statements.dialect.embedded() ? writer.with(call) : Stages.attempt(call);
     }
 
     <T> CompletableFuture<T> retrying(Duration limit, Callable<CompletableFuture<T>> call) {

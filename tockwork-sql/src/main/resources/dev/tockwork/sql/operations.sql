@@ -10,7 +10,7 @@ progress, cancelled, managed, substr(payload, 1, 1000) AS payload_start, substr(
 (SELECT n.name FROM tockwork_nodes n WHERE n.id = j.owner) AS node
 
 -- name: page.jobs_by_id
-SELECT {page.job_columns} FROM tockwork_jobs j WHERE id = :id
+SELECT {page.job_columns} FROM tockwork_jobs j WHERE id IN (<<:id, ...>>)
 
 -- name: page.jobs
 SELECT {page.job_columns} FROM tockwork_jobs j WHERE id < :id ORDER BY id DESC LIMIT :most
@@ -20,7 +20,7 @@ SELECT {page.job_columns} FROM tockwork_jobs j WHERE state = 'failed' AND id < :
 
 -- name: page.claimed_jobs
 -- The expressions keep the planner from walking the whole table in the order of its key.
-SELECT {page.job_columns} FROM tockwork_jobs j WHERE {census.claimed} AND id + 0 < :id ORDER BY id + 0 DESC LIMIT :most
+SELECT {page.job_columns} FROM tockwork_jobs j {by.queue} WHERE {census.claimed} AND id + 0 < :id ORDER BY id + 0 DESC LIMIT :most
 
 -- name: page.after_in_queue
 (tag, priority, due_at, id) > (:tag, :priority, :due_at, :id)
@@ -90,4 +90,4 @@ SELECT {schedule.columns}, payload FROM tockwork_schedules WHERE name = :name AN
 SELECT id, name, started_at, renewed_at, types, tags FROM tockwork_nodes WHERE id > :id ORDER BY id LIMIT :most
 
 -- name: page.claims_by_node
-SELECT owner, count(*) AS jobs FROM tockwork_jobs WHERE {census.claimed} GROUP BY owner
+SELECT owner, count(*) AS jobs FROM tockwork_jobs {by.queue} WHERE {census.claimed} GROUP BY owner

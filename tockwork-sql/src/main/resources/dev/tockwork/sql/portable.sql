@@ -1,7 +1,9 @@
--- The portable path. A database's own file, beside this one, replaces the statements that it names.
+-- The portable path. A database's own files, beside this one, replace the statements that they name.
 --
 -- :now is the database's time. {name} stands for the text of that name. A statement that is given rows runs once for
--- each, unless it is marked (bulk): then it runs once, and each of the rows' parameters is an array.
+-- each, unless it is marked (bulk): then it runs once, and each of the rows' parameters is an array. On MySQL, which
+-- has no arrays, what stands between << and ...>> is written out for each row, and :rows is their number.
+-- A semicolon ends one statement of several, which run in turn. The names key and value are quoted where they must be.
 
 -- name: job.columns
 id, type, key, state, priority, due_at, exclusion, holds_exclusion, owner, token, claimed_at, lease, at_most_once,
@@ -19,6 +21,29 @@ name, group_name, definition, calendars, revision, created_at, starts_at, paused
 declared, formerly_declared, job_id, next_at, decided_through, last_at, firings, failures, failed_job_id,
 last_success_at, saved_state, paused_by
 
+-- name: by.primary_key
+-- Follows a table whose rows are locked, where a scan would lock or wait for other rows too.
+
+-- name: by.queue
+-- Follows the table of jobs, as do the next two, and names the index to use.
+
+-- name: by.line
+
+-- name: by.state
+
+-- name: queue.order
+type, tag, priority, due_at, id
+
+-- name: queue.jobs
+tockwork_jobs {by.queue} WHERE owner IS NULL AND state = 'ready'
+
+-- name: insert.unless_taken
+ON CONFLICT DO NOTHING
+
+-- name: transaction.resume
+-- Between a transactional handler and the engine's last steps.
+{transaction.open}
+
 -- name: clock.now
 SELECT :now AS now
 
@@ -33,7 +58,7 @@ ON CONFLICT (type, key) WHERE key IS NOT NULL AND state <> 'failed' DO NOTHING
 RETURNING id, type, key, due_at
 
 -- name: job.get
-SELECT {job.columns} FROM tockwork_jobs WHERE id = :id {lock}
+SELECT {job.columns} FROM tockwork_jobs {by.primary_key} WHERE id IN (<<:id, ...>>) {lock}
 
 -- name: job.holding
 SELECT {job.columns} FROM tockwork_jobs WHERE type = :type AND key = :key AND state <> 'failed' {lock}
@@ -42,7 +67,7 @@ SELECT {job.columns} FROM tockwork_jobs WHERE type = :type AND key = :key AND st
 SELECT exclusion, slot, id FROM tockwork_jobs WHERE exclusion = :name AND holds_exclusion
 
 -- name: job.claimed_of_type
-SELECT id FROM tockwork_jobs WHERE {census.claimed} AND type = :name
+SELECT id FROM tockwork_jobs {by.queue} WHERE {census.claimed} AND type = :name
 
 -- name: job.describe
 SELECT {job.columns}, payload FROM tockwork_jobs WHERE id = :id
@@ -62,11 +87,11 @@ WHERE id = :id
 DELETE FROM tockwork_jobs WHERE id = :id
 
 -- name: job.waiters
-SELECT id, type, tag, priority, due_at FROM tockwork_jobs WHERE exclusion = :name AND state = 'waiting'
+SELECT {job.columns} FROM tockwork_jobs WHERE exclusion = :name AND state = 'waiting'
 ORDER BY priority DESC, due_at, id LIMIT :most {lock}
 
 -- name: job.make_ready
-UPDATE tockwork_jobs SET state = 'ready' WHERE id = :id
+UPDATE tockwork_jobs {by.primary_key} SET state = 'ready' WHERE id IN (<<:id, ...>>)
 
 -- name: job.stranded_exclusions
 -- Hops from one exclusion to the next, and so reads one waiter of each.
@@ -84,67 +109,61 @@ LIMIT 1000
 -- name: job.first_waiters
 SELECT min(id) AS id FROM tockwork_jobs WHERE exclusion = :name AND state = 'waiting' GROUP BY type
 
--- name: queue.hops
--- The first unclaimed job of each tag and priority of a type, found by hopping from one to the next.
-WITH RECURSIVE head (id) AS (
-    SELECT (SELECT id FROM tockwork_jobs WHERE state = 'ready' AND type = :name AND owner IS NULL
-            ORDER BY tag, priority, due_at, id LIMIT 1)
-    UNION ALL
-    SELECT (SELECT id FROM tockwork_jobs
-            WHERE state = 'ready' AND type = :name AND owner IS NULL AND (tag, priority) >= (j.tag, j.priority + 1)
-            ORDER BY tag, priority, due_at, id LIMIT 1)
-    FROM head JOIN tockwork_jobs j ON j.id = head.id
-)
+-- name: queue.next_heads
+-- The first unclaimed job of the next priority, and that of the next tag.
+<<SELECT type, tag, priority, due_at, id FROM {queue.jobs} AND type = :type AND tag = :tag AND priority >= :next_priority
+  ORDER BY {queue.order} LIMIT 1 UNION ALL ...>>;
+<<SELECT type, tag, priority, due_at, id FROM {queue.jobs} AND type = :type AND tag >= :next_tag
+  ORDER BY {queue.order} LIMIT 1 UNION ALL ...>>
 
--- name: queue.heads
-{queue.hops}
-SELECT j.type, j.tag, j.priority, j.due_at, j.id, :now AS now FROM head LEFT JOIN tockwork_jobs j ON j.id = head.id
+-- name: queue.from_position
+(due_at, id) >= (:from_due_at, :from_id)
+
+-- name: payload.bytes
+octet_length(payload)
 
 -- name: queue.candidates
-SELECT type, id, {payload.bytes} AS bytes FROM tockwork_jobs
-WHERE state = 'ready' AND type = :type AND tag = :tag AND priority = :priority AND owner IS NULL
-  AND (due_at, id) >= (:from_due_at, :from_id) AND due_at <= :asked_at + :ahead
-ORDER BY due_at, id LIMIT :most {lock}
+SELECT type, id, {payload.bytes} AS bytes FROM {queue.jobs} AND type = :type AND tag = :tag AND priority = :priority
+  AND {queue.from_position} AND due_at <= :asked_at + :ahead
+ORDER BY {queue.order} LIMIT :most {lock}
 
 -- name: queue.take
-UPDATE tockwork_jobs
-SET owner = :node, token = token + 1, claimed_at = :now, lease = :lease, at_most_once = :at_most_once
-WHERE id = :id AND owner IS NULL
-RETURNING type, id, '' AS place, token, due_at, key, payload, failures, context, exclusion, suspicion, schedule, firing,
-          expires_at
+UPDATE tockwork_jobs {by.primary_key}
+SET owner = :node, token = token + 1, claimed_at = :asked_at, lease = :lease, at_most_once = :at_most_once
+WHERE id IN (<<:id, ...>>);
+SELECT type, id, '' AS place, token, due_at, key, payload, failures, context, exclusion, suspicion, schedule, firing,
+       expires_at
+FROM tockwork_jobs WHERE id IN (<<:id, ...>>)
 
 -- name: queue.later
-SELECT type, due_at FROM tockwork_jobs
-WHERE state = 'ready' AND type = :type AND tag = :tag AND priority = :priority AND owner IS NULL
-  AND due_at > :asked_at + :ahead
-ORDER BY due_at LIMIT 1
+<<SELECT type, due_at FROM {queue.jobs} AND type = :type AND tag = :tag AND priority = :priority
+    AND due_at >= :asked_at + :ahead + 1
+  ORDER BY {queue.order} LIMIT 1 UNION ALL ...>>
 
 -- name: edge.insert
-INSERT INTO tockwork_edges ({edge.columns}) VALUES (:parent, :state, :child, :cancels, :name, :result)
+INSERT INTO tockwork_edges ({edge.columns}) VALUES <<(:parent, :state, :child, :cancels, :name, :result), ...>>
 
 -- name: edge.delete
 DELETE FROM tockwork_edges WHERE parent = :parent AND state = :state AND child = :child
 
 -- name: edge.open
-SELECT {edge.columns} FROM tockwork_edges WHERE parent = :parent AND state = 'open' AND (cancels OR NOT :cancels)
-ORDER BY child LIMIT :most
+<<SELECT {edge.columns} FROM tockwork_edges {by.primary_key}
+  WHERE parent = :parent AND state = 'open' AND (cancels OR NOT :cancels)
+  ORDER BY parent, state, child LIMIT :most UNION ALL ...>>
 
 -- name: edge.unmet
-SELECT child FROM tockwork_edges WHERE child = :id AND state = 'open' LIMIT 1
+<<SELECT child FROM tockwork_edges WHERE child = :id AND state = 'open' LIMIT 1 UNION ALL ...>>
 
 -- name: edge.met
-SELECT {edge.columns} FROM tockwork_edges WHERE child = :id AND state = 'met' ORDER BY parent
-
--- name: edge.forget
-DELETE FROM tockwork_edges WHERE child = :id AND state = 'met'
+SELECT {edge.columns} FROM tockwork_edges WHERE child IN (<<:id, ...>>) AND state = 'met' ORDER BY parent
 
 -- name: edge.notices
 SELECT {edge.columns} FROM tockwork_edges WHERE child = 0 ORDER BY state, parent LIMIT :most {lock}
 
 -- name: run.append
 INSERT INTO tockwork_runs ({run.columns})
-VALUES (:job_id, :type, :key, :attempt, :result, :node, :due_at, :started_at, :ended_at, :detail, :schedule,
-        :scheduled_at)
+VALUES <<(:job_id, :type, :key, :attempt, :result, :node, :due_at, :started_at, :ended_at, :detail, :schedule,
+          :scheduled_at), ...>>
 
 -- name: run.of_job
 -- Sorting on an expression keeps the planner from walking the whole history in the order of its key.
@@ -154,16 +173,18 @@ SELECT {run.columns} FROM tockwork_runs WHERE job_id = :id ORDER BY id + 0 DESC 
 SELECT {run.columns} FROM tockwork_runs WHERE schedule = :name ORDER BY id DESC LIMIT :most
 
 -- name: run.prune
-DELETE FROM tockwork_runs WHERE id IN (
-    SELECT id FROM (SELECT id, ended_at FROM tockwork_runs WHERE id > :after ORDER BY id LIMIT :most) oldest
-    WHERE ended_at < :now - :age OR id <= (SELECT max(id) FROM tockwork_runs) - :entries)
-RETURNING id
+-- Only finds them.
+SELECT id FROM (SELECT id, ended_at FROM tockwork_runs WHERE id > :after ORDER BY id LIMIT :most) oldest
+WHERE ended_at < :now - :age OR id <= (SELECT max(id) FROM tockwork_runs) - :entries
+
+-- name: run.delete
+DELETE FROM tockwork_runs WHERE id = :id
 
 -- name: schedule.reserve
-INSERT INTO tockwork_schedules (name, deleted) VALUES (:name, TRUE) ON CONFLICT (name) DO NOTHING
+INSERT INTO tockwork_schedules (name, deleted) VALUES <<(:name, TRUE), ...>> {insert.unless_taken}
 
 -- name: schedule.get
-SELECT {schedule.columns} FROM tockwork_schedules WHERE name = :name {lock}
+SELECT {schedule.columns} FROM tockwork_schedules {by.primary_key} WHERE name IN (<<:name, ...>>) {lock}
 
 -- name: schedule.update
 UPDATE tockwork_schedules
@@ -189,23 +210,45 @@ SELECT {schedule.columns} FROM tockwork_schedules WHERE declared IS NOT NULL
 SELECT name FROM tockwork_schedules WHERE group_name = :name AND NOT deleted
 
 -- name: node.register
-INSERT INTO tockwork_nodes AS n (id, epoch, name, started_at, renewed_at, types, tags, declarations)
-VALUES (:node, :known + 1, :name, :now, :now, :types, :tags, :declarations)
-ON CONFLICT (id) DO UPDATE
-SET epoch = CASE WHEN n.epoch > :known THEN n.epoch ELSE :known END + 1, renewed_at = :now, held = NULL, on_trial = NULL
-RETURNING epoch
+INSERT INTO tockwork_nodes (id, epoch, name, started_at, renewed_at, types, tags, declarations)
+VALUES (:node, :known, :name, :now, :now, :types, :tags, :declarations) {insert.unless_taken};
+UPDATE tockwork_nodes
+SET epoch = CASE WHEN epoch > :known THEN epoch ELSE :known END + 1, renewed_at = :now, held = NULL, on_trial = NULL
+WHERE id = :node;
+SELECT epoch FROM tockwork_nodes WHERE id = :node
+
+-- name: node.renew
+-- Returns a row for each cancelled job, and at least one. A renewal that was given up on may still be written late.
+UPDATE tockwork_nodes
+SET renewed_at = CASE WHEN renewed_at BETWEEN :now AND :now + 60000000 THEN renewed_at ELSE :now END,
+    held = NULL, on_trial = NULL
+WHERE id = :node;
+SELECT n.epoch, :now AS now, j.id AS cancelled,
+       (SELECT min(renewed_at) FROM tockwork_nodes WHERE id <> :node) AS oldest_peer,
+       (SELECT sum(id % 1000000007) FROM tockwork_nodes) AS membership
+FROM tockwork_nodes n LEFT JOIN tockwork_jobs j {by.queue} ON j.owner = n.id AND j.cancelled
+WHERE n.id = :node
+
+-- name: by.epoch
+
+-- name: lock.epoch
+-- Holds off a change of the node's epoch until the transaction ends.
 
 -- name: node.epoch
-SELECT epoch FROM tockwork_nodes WHERE id = :node
+SELECT :now AS now FROM tockwork_nodes {by.epoch} WHERE id = :node AND epoch = :epoch {lock.epoch}
 
 -- name: node.raise_epochs
 UPDATE tockwork_nodes SET epoch = epoch + 1
 
 -- name: node.silent
-SELECT id, name, renewed_at, held, on_trial FROM tockwork_nodes WHERE renewed_at <= :now - :silence {lock}
+SELECT id FROM tockwork_nodes WHERE renewed_at <= :now - :silence
+
+-- name: node.lock_silent
+SELECT id, name, renewed_at, held, on_trial FROM tockwork_nodes {by.epoch}
+WHERE id = :id AND renewed_at <= :now - :silence {lock}
 
 -- name: node.jobs
-SELECT {job.columns} FROM tockwork_jobs WHERE owner = :node
+SELECT {job.columns} FROM tockwork_jobs {by.queue} WHERE owner = :node
 
 -- name: node.mark_reclaimed
 UPDATE tockwork_nodes SET epoch = epoch + 1, held = :held, on_trial = :on_trial WHERE id = :node
@@ -217,7 +260,7 @@ DELETE FROM tockwork_nodes WHERE id = :node
 SELECT declarations FROM tockwork_nodes WHERE renewed_at > :now - :within
 
 -- name: setting.get
-SELECT name, value FROM tockwork_settings WHERE name = :name {lock}
+SELECT name, value FROM tockwork_settings {by.primary_key} WHERE name IN (<<:name, ...>>) {lock}
 
 -- name: setting.insert
 INSERT INTO tockwork_settings (name, parent, value) VALUES (:name, :parent, :value)
@@ -232,25 +275,16 @@ SELECT name, parent, value FROM tockwork_settings WHERE name >= :from AND name <
 ORDER BY name LIMIT :most
 
 -- name: setting.children
-SELECT name, parent, value FROM tockwork_settings WHERE parent = :name LIMIT :most
+<<SELECT name, parent, value FROM tockwork_settings WHERE parent = :name LIMIT :most UNION ALL ...>>
 
 -- name: setting.delete
 DELETE FROM tockwork_settings WHERE name = :name
 
--- name: census.types
--- Hops from one type to the next.
-WITH RECURSIVE ready (type, place) AS (
-    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'ready' ORDER BY type LIMIT 1), 1
-    UNION ALL
-    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'ready' AND type > ready.type ORDER BY type LIMIT 1), place + 1
-    FROM ready WHERE type IS NOT NULL AND place < :most
-), failed (type, place) AS (
-    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'failed' ORDER BY type LIMIT 1), 1
-    UNION ALL
-    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'failed' AND type > failed.type ORDER BY type LIMIT 1), place + 1
-    FROM failed WHERE type IS NOT NULL AND place < :most
-)
-SELECT type FROM ready WHERE type IS NOT NULL UNION ALL SELECT type FROM failed WHERE type IS NOT NULL
+-- name: census.next_ready_type
+SELECT type FROM {queue.jobs} AND type >= :name ORDER BY {queue.order} LIMIT 1
+
+-- name: census.next_failed_type
+SELECT type FROM tockwork_jobs WHERE state = 'failed' AND type >= :name ORDER BY type LIMIT 1
 
 -- name: census.claimed
 owner IN (SELECT id FROM tockwork_nodes)
@@ -258,27 +292,21 @@ owner IN (SELECT id FROM tockwork_nodes)
 -- name: census.running
 -- A job that was claimed ahead starts when it is due.
 SELECT type, count(*) AS jobs, min(CASE WHEN claimed_at > due_at THEN claimed_at ELSE due_at END) AS since
-FROM tockwork_jobs WHERE {census.claimed} AND due_at <= :asked_at GROUP BY type
+FROM tockwork_jobs {by.queue} WHERE {census.claimed} AND due_at <= :asked_at GROUP BY type
 
 -- name: census.waiting
 SELECT type, count(*) AS jobs, min(due_at) AS since
 FROM (SELECT type, due_at FROM tockwork_jobs WHERE state = 'waiting' ORDER BY exclusion LIMIT :most) waiter
 GROUP BY type
 
--- name: census.due
--- Reads no job that is yet to be due, but for the heads.
-{queue.hops}
-SELECT :name AS type,
-       (SELECT count(*) FROM (
-            SELECT 1 FROM head CROSS JOIN tockwork_jobs h CROSS JOIN tockwork_jobs j
-            WHERE h.id = head.id AND j.state = 'ready' AND j.type = :name AND j.tag = h.tag AND j.priority = h.priority
-              AND j.due_at <= :asked_at AND j.owner IS NULL
-            LIMIT :most) counted) AS jobs,
-       (SELECT min((SELECT due_at FROM tockwork_jobs WHERE id = head.id)) FROM head) AS since
+-- name: census.due_in_queue
+SELECT count(*) AS jobs FROM (
+    SELECT 1 AS one FROM {queue.jobs} AND type = :type AND tag = :tag AND priority = :priority AND due_at <= :asked_at
+    LIMIT :most) counted
 
 -- name: census.failed
 SELECT :name AS type, count(*) AS jobs, 0 AS since
-FROM (SELECT 1 FROM tockwork_jobs WHERE state = 'failed' AND type = :name LIMIT :most) counted
+FROM (SELECT 1 AS one FROM tockwork_jobs {by.state} WHERE state = 'failed' AND type = :name LIMIT :most) counted
 
 -- name: census.handled
 SELECT DISTINCT types FROM tockwork_nodes WHERE renewed_at > :now - :within

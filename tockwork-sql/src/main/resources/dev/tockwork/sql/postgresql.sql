@@ -357,3 +357,25 @@ FROM head GROUP BY type
 SELECT r.type, count(*) AS jobs, 0::bigint AS since FROM unnest(:name::text[]) AS r (type), LATERAL (
     SELECT 1 FROM tockwork_jobs WHERE state = 'failed' AND type BETWEEN r.type AND r.type ORDER BY type LIMIT :most) j
 GROUP BY r.type
+
+-- name: census.types
+-- Hops from one type to the next.
+WITH RECURSIVE ready (type, place) AS (
+    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'ready' ORDER BY type LIMIT 1), 1
+    UNION ALL
+    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'ready' AND type > ready.type ORDER BY type LIMIT 1), place + 1
+    FROM ready WHERE type IS NOT NULL AND place < :most
+), failed (type, place) AS (
+    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'failed' ORDER BY type LIMIT 1), 1
+    UNION ALL
+    SELECT (SELECT type FROM tockwork_jobs WHERE state = 'failed' AND type > failed.type ORDER BY type LIMIT 1), place + 1
+    FROM failed WHERE type IS NOT NULL AND place < :most
+)
+SELECT type FROM ready WHERE type IS NOT NULL UNION ALL SELECT type FROM failed WHERE type IS NOT NULL
+
+-- name: node.register
+INSERT INTO tockwork_nodes AS n (id, epoch, name, started_at, renewed_at, types, tags, declarations)
+VALUES (:node, :known + 1, :name, :now, :now, :types, :tags, :declarations)
+ON CONFLICT (id) DO UPDATE
+SET epoch = CASE WHEN n.epoch > :known THEN n.epoch ELSE :known END + 1, renewed_at = :now, held = NULL, on_trial = NULL
+RETURNING epoch

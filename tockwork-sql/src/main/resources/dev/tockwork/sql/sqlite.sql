@@ -1,8 +1,5 @@
 -- SQLite has one writer, so a transaction takes the write lock at once and needs no row locks. See portable.sql.
 
--- name: payload.bytes
-octet_length(payload)
-
 -- name: transaction.open
 -- A write that changes nothing. A transaction that began by reading could not wait for the lock later.
 UPDATE tockwork_settings SET value = value WHERE FALSE
@@ -20,10 +17,3 @@ SELECT name FROM sqlite_master WHERE type = 'table' AND name = :table
 -- name: schedule.using_calendar
 SELECT name FROM tockwork_schedules
 WHERE calendars IS NOT NULL AND EXISTS (SELECT 1 FROM json_each(calendars) WHERE value = :name)
-
--- name: node.renew
-UPDATE tockwork_nodes SET renewed_at = :now, held = NULL, on_trial = NULL WHERE id = :node
-RETURNING epoch, :now AS now,
-    (SELECT min(renewed_at) FROM tockwork_nodes WHERE id <> :node) AS oldest_peer,
-    (SELECT sum(id % 1000000007) FROM tockwork_nodes) AS membership,
-    (SELECT group_concat(id) FROM tockwork_jobs WHERE owner = :node AND cancelled) AS cancelled

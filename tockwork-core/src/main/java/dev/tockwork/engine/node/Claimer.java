@@ -51,7 +51,7 @@ final class Claimer {
         this.host = host;
         queues = new Queues(kinds, node.settings.tags());
         alarm = new Alarm(node.platform, this::poke);
-        Duration standard = Duration.ofMillis(node.database.embedded() ? 100 : 1000);
+        Duration standard = Duration.ofMillis(node.database.tuned() ? 1000 : node.database.embedded() ? 100 : 200);
         pollNanos = Objects.requireNonNullElse(node.settings.pollInterval(), standard)
                 .toNanos();
         surveyNanos = node.nanos();

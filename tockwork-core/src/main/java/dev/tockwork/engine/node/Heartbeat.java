@@ -108,7 +108,7 @@ final class Heartbeat {
                 failure -> {
                     renewing = false;
                     node.lease.doubt();
-                    node.lease.enforced = !Stages.is(StoreException.Kind.BUSY, failure);
+                    node.lease.enforced = !node.database.embedded() || !Stages.is(StoreException.Kind.BUSY, failure);
                     node.outage.failed(RENEW, failure);
                     alarm.within(Backoff.afterTrouble(renewFailures++));
                 });

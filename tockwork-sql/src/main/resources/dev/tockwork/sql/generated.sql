@@ -1,0 +1,103 @@
+-- For MySQL, MariaDB and H2, which have generated columns in place of partial indexes. See portable.sql.
+--
+-- An ORDER BY names every column of its index, since their planners otherwise sort. They serve no comparison of rows
+-- from an index.
+
+-- name: lock.skip
+FOR UPDATE SKIP LOCKED
+
+-- name: by.queue
+{index.hint} (tockwork_jobs_queue)
+
+-- name: by.line
+{index.hint} (tockwork_jobs_line)
+
+-- name: by.state
+{index.hint} (tockwork_jobs_state)
+
+-- name: queue.order
+owner, state, type, tag, priority, due_at, id
+
+-- name: queue.from_position
+due_at >= :from_due_at AND (due_at > :from_due_at OR id >= :from_id)
+
+-- name: line.order
+state, waits_for, waits_rank, waits_since, id
+
+-- name: line.failed
+-- The failed jobs, in the order of their ids.
+state = 'failed' AND waits_for = '' AND waits_rank = 0 AND waits_since = 0
+
+-- name: job.exclusion_holders
+SELECT exclusion, slot, id FROM tockwork_jobs WHERE holds_none = FALSE AND held_exclusion IN (<<:name, ...>>)
+
+-- name: job.failed
+SELECT {job.columns}, payload FROM tockwork_jobs {by.line} WHERE {line.failed} AND id > :after
+ORDER BY {line.order} LIMIT :most
+
+-- name: job.waiters
+<<SELECT {job.columns} FROM tockwork_jobs {by.line} WHERE state = 'waiting' AND waits_for = :name
+  ORDER BY {line.order} LIMIT :most {lock} UNION ALL ...>>
+
+-- name: job.stranded_exclusions
+SELECT name FROM (SELECT DISTINCT waits_for AS name FROM tockwork_jobs {by.line} WHERE state = 'waiting') wanted
+WHERE NOT EXISTS (SELECT 1 FROM tockwork_jobs WHERE holds_none = FALSE AND held_exclusion = wanted.name)
+LIMIT 1000
+
+-- name: job.first_waiters
+SELECT min(id) AS id FROM tockwork_jobs {by.line} WHERE state = 'waiting' AND waits_for IN (<<:name, ...>>)
+GROUP BY waits_for, type
+
+-- name: edge.notices
+SELECT {edge.columns} FROM tockwork_edges {index.hint} (tockwork_edges_child) WHERE child = 0
+ORDER BY child, state, parent LIMIT :most {lock}
+
+-- name: run.of_schedule
+SELECT {run.columns} FROM tockwork_runs {index.hint} (tockwork_runs_schedule) WHERE schedule = :name
+ORDER BY schedule DESC, id DESC LIMIT :most
+
+-- name: census.claimed
+owner IS NOT NULL
+
+-- name: census.next_failed_type
+SELECT type FROM tockwork_jobs {by.state} WHERE state = 'failed' AND type >= :name ORDER BY state, type LIMIT 1
+
+-- name: census.waiting
+SELECT type, count(*) AS jobs, min(due_at) AS since
+FROM (SELECT type, due_at FROM tockwork_jobs {by.line} WHERE state = 'waiting' ORDER BY {line.order} LIMIT :most) waiter
+GROUP BY type
+
+-- name: page.failed_jobs
+SELECT {page.job_columns} FROM tockwork_jobs j {by.line} WHERE {line.failed} AND id < :id
+ORDER BY state DESC, waits_for DESC, waits_rank DESC, waits_since DESC, id DESC LIMIT :most
+
+-- name: page.ready_jobs
+SELECT {page.job_columns} FROM tockwork_jobs j {by.queue}
+WHERE owner IS NULL AND state = 'ready' AND type = :type
+  AND (tag > :tag
+       OR tag = :tag AND priority > :priority
+       OR tag = :tag AND priority = :priority AND due_at > :due_at
+       OR tag = :tag AND priority = :priority AND due_at = :due_at AND id > :id)
+ORDER BY {queue.order} LIMIT :most
+
+-- name: page.parked_order
+ORDER BY state DESC, type DESC, id DESC LIMIT :most
+
+-- name: page.parked_jobs
+SELECT {page.job_columns} FROM tockwork_jobs j {by.state}
+WHERE state = :state AND (type < :type OR type = :type AND id < :id) {page.parked_order}
+
+-- name: page.first_parked_jobs
+SELECT {page.job_columns} FROM tockwork_jobs j {by.state} WHERE state = :state {page.parked_order}
+
+-- name: page.parked_jobs_of_type
+SELECT {page.job_columns} FROM tockwork_jobs j {by.state} WHERE state = :state AND type = :type AND id < :id
+{page.parked_order}
+
+-- name: page.jobs_of_schedule
+SELECT {page.job_columns} FROM tockwork_jobs j {index.hint} (tockwork_jobs_schedule)
+WHERE schedule = :schedule AND id < :id ORDER BY schedule DESC, id DESC LIMIT :most
+
+-- name: page.troubled_runs
+SELECT id, {run.columns} FROM tockwork_runs {index.hint} (tockwork_runs_troubled) WHERE troubled = TRUE AND id < :id
+ORDER BY troubled DESC, id DESC LIMIT :most

@@ -1,0 +1,182 @@
+-- MySQL and MariaDB. See portable.sql and generated.sql, and MysqlJobs for how keys are held.
+--
+-- Rows are locked and changed through a named index. On a small table the planner would scan, and so wait for rows that
+-- other transactions have locked. Only the form of DELETE that joins takes such a hint.
+
+-- name: now
+timestampdiff(MICROSECOND, TIMESTAMP '1970-01-01 00:00:00', utc_timestamp(6))
+
+-- name: lock.wait
+FOR UPDATE
+
+-- name: index.hint
+FORCE INDEX
+
+-- name: by.primary_key
+FORCE INDEX (PRIMARY)
+
+-- name: by.epoch
+FORCE INDEX (tockwork_nodes_epoch)
+
+-- name: lock.epoch
+-- Locks only the entry in the index on (id, epoch), and so holds off a change of epoch but not a renewal.
+LOCK IN SHARE MODE
+
+-- name: insert.unless_taken
+ON DUPLICATE KEY UPDATE name = name
+
+-- name: text.exact
+/*!80000 COLLATE utf8mb4_0900_bin */ /*M! COLLATE utf8mb4_nopad_bin */
+
+-- name: transaction.isolation
+SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+START TRANSACTION
+
+-- name: transaction.restart
+-- The level of a transaction that a framework has just begun can no longer be set.
+COMMIT
+
+-- name: session.idle
+cast(coalesce(@tockwork.idle, @@session.wait_timeout) AS UNSIGNED)
+
+-- name: session.patience
+cast(coalesce(@tockwork.patience, @@session.innodb_lock_wait_timeout) AS UNSIGNED)
+
+-- name: transaction.open
+-- The server ends a session that stays idle for wait_timeout, which frees the locks of a node that freezes. No setting
+-- ends with the transaction, so the session's own values are kept for transaction.close.
+SET @tockwork.idle = {session.idle}, @tockwork.patience = {session.patience},
+    SESSION wait_timeout = 4, SESSION innodb_lock_wait_timeout = {seconds}
+
+-- name: transaction.open_for_handler
+SET @tockwork.idle = {session.idle}, SESSION wait_timeout = {seconds};
+SAVEPOINT handler_start
+
+-- name: transaction.resume
+-- Fails if the handler's transaction has ended: by a deadlock that it swallowed, or by DDL, which commits.
+RELEASE SAVEPOINT handler_start;
+{transaction.open}
+
+-- name: transaction.close
+SET SESSION wait_timeout = {session.idle}, SESSION innodb_lock_wait_timeout = {session.patience},
+    @tockwork.idle = NULL, @tockwork.patience = NULL
+
+-- name: schema.lock_name
+left(concat('tockwork ', coalesce(database(), '')), 64)
+
+-- name: schema.lock
+-- It is the session's, and so lasts through DDL. Should the wait run out, the script is still safe to run.
+SET @tockwork.idle = {session.idle}, SESSION wait_timeout = 30;
+DO get_lock({schema.lock_name}, 100)
+
+-- name: schema.unlock
+DO release_lock({schema.lock_name})
+
+-- name: schema.exists
+SELECT table_name AS name FROM information_schema.tables
+WHERE table_name = :table AND table_schema = coalesce(nullif(:schema, ''), database())
+
+-- name: schema.namespace_exists
+SELECT schema_name AS name FROM information_schema.schemata WHERE schema_name = :schema
+
+-- name: job.insert
+INSERT INTO tockwork_jobs
+    (type, key, priority, due_at, payload, context, exclusion, schedule, firing, expires_at, created_at, tag, state,
+     linked, managed)
+VALUES <<(:type, :key, :priority, coalesce(:due_at, :asked_at + :delay), coalesce(:payload, ''), :context, :exclusion,
+          :schedule, :firing, :expires_at, :asked_at, :tag, :state, :linked, :managed), ...>>;
+SELECT last_insert_id() AS id, @@session.auto_increment_increment AS step, :rows AS jobs
+
+-- name: job.copy_payload
+UPDATE tockwork_jobs j {by.primary_key} STRAIGHT_JOIN tockwork_schedules s {by.primary_key} ON s.name = j.schedule
+SET j.payload = s.payload
+WHERE j.id IN (<<:id, ...>>)
+
+-- name: job.seen
+SELECT id FROM tockwork_jobs WHERE id IN (<<:id, ...>>)
+
+-- name: job.fence
+INSERT INTO tockwork_jobs (type) VALUES ('');
+SELECT last_insert_id() AS id
+
+-- name: job.among_failed
+SELECT id FROM tockwork_jobs {by.primary_key} WHERE id IN (<<:id, ...>>) AND state = 'failed' FOR UPDATE
+
+-- name: job.update
+UPDATE (<<SELECT :id AS id, :state AS state, :priority AS priority, :due_at AS due_at, :payload AS payload,
+                 :exclusion AS exclusion, :holds_exclusion AS holds_exclusion, :owner AS owner, :failures AS failures,
+                 :error AS error, :suspicion AS suspicion, :cancelled AS cancelled, :follow_up AS follow_up,
+                 :schedule AS schedule, :firing AS firing, :expires_at AS expires_at, :context AS context, :tag AS tag,
+                 :slot AS slot, :linked AS linked, :progress AS progress UNION ALL ...>>) r
+STRAIGHT_JOIN tockwork_jobs j {by.primary_key} ON j.id = r.id
+SET j.state = r.state, j.priority = r.priority, j.due_at = r.due_at,
+    j.payload = coalesce(convert(r.payload USING utf8mb4) {text.exact}, j.payload),
+    j.exclusion = r.exclusion, j.holds_exclusion = r.holds_exclusion, j.owner = r.owner, j.failures = r.failures,
+    j.error = r.error, j.suspicion = r.suspicion, j.cancelled = r.cancelled, j.follow_up = r.follow_up,
+    j.schedule = r.schedule, j.firing = r.firing, j.expires_at = r.expires_at, j.context = r.context, j.tag = r.tag,
+    j.slot = r.slot, j.linked = r.linked, j.progress = r.progress
+
+-- name: job.delete
+-- A failed job holds no key, and to look for its row would lock a gap.
+DELETE j, k FROM tockwork_jobs j {by.primary_key} LEFT JOIN tockwork_keys k {by.primary_key}
+    ON k.type = j.type AND k.key = CASE WHEN j.state <> 'failed' THEN j.key END AND k.job_id = j.id
+WHERE j.id IN (<<:id, ...>>)
+
+-- name: key.take
+-- Changing a row that is there makes it visible to a snapshot that is older.
+INSERT INTO tockwork_keys (type, key, job_id) VALUES <<(:type, :key, :id), ...>>
+ON DUPLICATE KEY UPDATE contested = contested + 1
+
+-- name: key.take_over
+UPDATE tockwork_keys SET job_id = :id WHERE type = :type AND key = :key
+
+-- name: key.holders
+SELECT type, key, job_id FROM tockwork_keys {by.primary_key} WHERE <<type = :type AND key = :key OR ...>>
+
+-- name: key.release
+DELETE k FROM tockwork_keys k {by.primary_key} WHERE <<type = :type AND key = :key AND job_id = :id OR ...>>
+
+-- name: edge.delete
+DELETE e FROM tockwork_edges e {by.primary_key} WHERE <<parent = :parent AND state = :state AND child = :child OR ...>>
+
+-- name: run.delete
+DELETE r FROM tockwork_runs r {by.primary_key} WHERE id IN (<<:id, ...>>)
+
+-- name: schedule.update
+UPDATE (<<SELECT :name AS name, :group_name AS group_name, :definition AS definition, :payload AS payload,
+                 :calendars AS calendars, :revision AS revision, :created_at AS created_at, :starts_at AS starts_at,
+                 :paused AS paused, :orphaned AS orphaned, :deleted AS deleted, :takes_turns AS takes_turns,
+                 :declared AS declared, :formerly_declared AS formerly_declared, :job_id AS job_id, :next_at AS next_at,
+                 :decided_through AS decided_through, :last_at AS last_at, :firings AS firings, :failures AS failures,
+                 :failed_job_id AS failed_job_id, :last_success_at AS last_success_at, :saved_state AS saved_state,
+                 :paused_by AS paused_by UNION ALL ...>>) r
+STRAIGHT_JOIN tockwork_schedules s {by.primary_key} ON s.name = convert(r.name USING utf8mb4) {text.exact}
+SET s.group_name = r.group_name,
+    s.definition = coalesce(convert(r.definition USING utf8mb4) {text.exact}, s.definition),
+    s.payload = coalesce(convert(r.payload USING utf8mb4) {text.exact}, s.payload),
+    s.calendars = r.calendars, s.revision = r.revision, s.created_at = r.created_at, s.starts_at = r.starts_at,
+    s.paused = r.paused, s.orphaned = r.orphaned, s.deleted = r.deleted, s.takes_turns = r.takes_turns,
+    s.declared = r.declared, s.formerly_declared = r.formerly_declared, s.job_id = r.job_id, s.next_at = r.next_at,
+    s.decided_through = r.decided_through, s.last_at = r.last_at, s.firings = r.firings, s.failures = r.failures,
+    s.failed_job_id = r.failed_job_id, s.last_success_at = r.last_success_at, s.saved_state = r.saved_state,
+    s.paused_by = r.paused_by
+
+-- name: schedule.delete
+DELETE s FROM tockwork_schedules s {by.primary_key} WHERE name IN (<<:name, ...>>)
+
+-- name: schedule.using_calendar
+SELECT name FROM tockwork_schedules
+WHERE calendars IS NOT NULL AND json_contains(calendars, json_quote(convert(:name USING utf8mb4) {text.exact}))
+
+-- name: setting.insert
+-- The stamp tells the rows that this statement added from those that were there.
+INSERT INTO tockwork_settings (name, parent, value, stamp) VALUES <<(:name, :parent, :value, :stamp), ...>>
+{insert.unless_taken};
+SELECT name FROM tockwork_settings WHERE name IN (<<:name, ...>>) AND stamp = :stamp
+
+-- name: setting.put
+INSERT INTO tockwork_settings (name, parent, value) VALUES <<(:name, :parent, :value), ...>>
+ON DUPLICATE KEY UPDATE parent = VALUES(parent), value = VALUES(value)
+
+-- name: setting.delete
+DELETE s FROM tockwork_settings s {by.primary_key} WHERE name IN (<<:name, ...>>)
