@@ -31,7 +31,7 @@ SELECT id, type, key, due_at FROM FINAL TABLE (
     INSERT INTO tockwork_jobs
         (type, key, priority, due_at, payload, context, exclusion, schedule, firing, expires_at, created_at, tag, state,
          linked, managed)
-    VALUES (:type, :key, :priority, coalesce(CAST(:due_at AS BIGINT), CAST(:now AS BIGINT) + :delay),
+    VALUES (:type, :key, :priority, coalesce(CAST(:due_at AS BIGINT), :now + :delay),
             coalesce(:payload, (SELECT payload FROM tockwork_schedules WHERE name = :schedule)),
             :context, :exclusion, :schedule, :firing, :expires_at, :now, :tag, :state, :linked, :managed))
 {insert.unless_taken}

@@ -4,7 +4,7 @@
 -- other transactions have locked. Only the form of DELETE that joins takes such a hint.
 
 -- name: now
-timestampdiff(MICROSECOND, TIMESTAMP '1970-01-01 00:00:00', utc_timestamp(6))
+timestampdiff(MICROSECOND, '1970-01-01', utc_timestamp(6))
 
 -- name: lock.wait
 FOR UPDATE
