@@ -86,7 +86,7 @@ class BulkChangeTest {
                                 510L));
 
         cluster.database().execute("DELETE FROM tockwork_settings WHERE name = 'actions'");
-        cluster.database().execute("INSERT INTO tockwork_settings VALUES ('actions', NULL, '10000')");
+        cluster.database().execute("INSERT INTO tockwork_settings (name, value) VALUES ('actions', '10000')");
         await(operations.record("note\0", "x".repeat(100_000)));
         assertThat(await(operations.actions(null, 10)).items())
                 .as("the first action has made room")

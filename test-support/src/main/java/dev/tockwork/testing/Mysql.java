@@ -27,6 +27,7 @@ public final class Mysql implements Server {
     private static final List<String> ALWAYS = List.of(
             "--bind-address=127.0.0.1",
             "--max-connections=1000",
+            "--max-allowed-packet=64M",
             "--default-time-zone=+09:30",
             "--character-set-server=utf8mb4",
             "--collation-server=utf8mb4_general_ci",

@@ -65,7 +65,7 @@ public interface Inspection {
         JOBS,
         FAILED_JOBS,
         CLAIMED_JOBS,
-        /** Of a type, perhaps with the claimed ones: by tag, priority, due time and id. */
+        /** Of a type, claimed ones included: by tag, priority, due time and id. */
         READY_JOBS,
         /** In one state, type by type. */
         PARKED_JOBS,

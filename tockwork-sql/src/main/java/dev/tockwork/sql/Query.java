@@ -112,21 +112,20 @@ final class Query {
             List<Object> all = new ArrayList<>();
             head.forEach(name -> all.add(shared(name)));
             for (T item : items) {
-                for (String name : statement.repeated().parameters()) {
-                    all.add(value(name, columns.get(name), item));
-                }
+                Collections.addAll(all, values(statement.repeated().parameters(), columns, item));
             }
             statement.tail().parameters().forEach(name -> all.add(shared(name)));
             return Collections.singletonList(all.toArray());
         }
         boolean same = head.stream().allMatch(name -> columns.get(name) == null);
-        List<Object[]> sets = new ArrayList<>();
-        for (T item : same ? items.subList(0, 1) : items) {
-            Object[] set = new Object[head.size()];
-            Arrays.setAll(set, p -> value(head.get(p), columns.get(head.get(p)), item));
-            sets.add(set);
-        }
-        return sets;
+        return (same ? items.subList(0, 1) : items)
+                .stream().map(item -> values(head, columns, item)).toList();
+    }
+
+    private <T> Object[] values(List<String> parameters, Columns<T> columns, T item) {
+        Object[] set = new Object[parameters.size()];
+        Arrays.setAll(set, p -> value(parameters.get(p), columns.get(parameters.get(p)), item));
+        return set;
     }
 
     private <T> Object array(String parameter, Columns.@Nullable Column<T> column, List<T> items) {

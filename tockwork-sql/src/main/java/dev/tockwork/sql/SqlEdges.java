@@ -31,9 +31,17 @@ record SqlEdges(SqlTables sql) implements EdgeTable {
         return sql.query("edge.open").with("most", limit).each(EDGE, notices, SqlEdges::read);
     }
 
+    /** InnoDB lets a caller lock a job that is newer than its snapshot. Other databases fail the transaction. */
+    @Override
+    public boolean mayMissEdges() {
+        return sql.callers() && sql.statements().dialect.mysql();
+    }
+
     @Override
     public CompletableFuture<List<Long>> unmet(Collection<Long> children) {
-        return sql.query("edge.unmet").each(Columns.ID, children, row -> row.number("child"));
+        return sql.query("edge.unmet")
+                .lock(mayMissEdges() ? Lock.WAIT : Lock.NONE)
+                .each(Columns.ID, children, row -> row.number("child"));
     }
 
     @Override

@@ -71,14 +71,19 @@ GROUP BY type
 SELECT {page.job_columns} FROM tockwork_jobs j {by.line} WHERE {line.failed} AND id < :id
 ORDER BY state DESC, waits_for DESC, waits_rank DESC, waits_since DESC, id DESC LIMIT :most
 
+-- name: page.after_in_queue
+(tag > :tag
+ OR tag = :tag AND priority > :priority
+ OR tag = :tag AND priority = :priority AND due_at > :due_at
+ OR tag = :tag AND priority = :priority AND due_at = :due_at AND id > :id)
+
 -- name: page.ready_jobs
-SELECT {page.job_columns} FROM tockwork_jobs j {by.queue}
-WHERE owner IS NULL AND state = 'ready' AND type = :type
-  AND (tag > :tag
-       OR tag = :tag AND priority > :priority
-       OR tag = :tag AND priority = :priority AND due_at > :due_at
-       OR tag = :tag AND priority = :priority AND due_at = :due_at AND id > :id)
-ORDER BY {queue.order} LIMIT :most
+(SELECT {page.job_columns} FROM tockwork_jobs j {by.queue}
+ WHERE owner IS NULL AND state = 'ready' AND type = :type AND {page.after_in_queue} ORDER BY {queue.order} LIMIT :most)
+UNION ALL
+(SELECT {page.job_columns} FROM tockwork_jobs j {by.queue}
+ WHERE owner IS NOT NULL AND type = :type AND {page.after_in_queue} ORDER BY tag, priority, due_at, id LIMIT :most)
+ORDER BY tag, priority, due_at, id LIMIT :most
 
 -- name: page.parked_order
 ORDER BY state DESC, type DESC, id DESC LIMIT :most

@@ -19,3 +19,13 @@ databaseChangeLog:
             dbms: sqlite
             path: sqlite/V1__tockwork.sql
             relativeToChangelogFile: true
+        - sqlFile:
+            dbms: mysql,mariadb
+            path: mysql/V1__tockwork.sql
+            relativeToChangelogFile: true
+            # Its collations are in comments that the server reads.
+            stripComments: false
+        - sqlFile:
+            dbms: h2
+            path: h2/V1__tockwork.sql
+            relativeToChangelogFile: true

@@ -138,10 +138,10 @@ public final class Dependants {
     /** Tells up to {@code limit} children of each parent. Returns the notices that still have children to tell. */
     private CompletableFuture<Set<Edge>> deliver(List<Edge> batch, int limit) {
         Map<Long, Edge> byParent = batch.stream().collect(Collectors.toMap(Edge::parent, notice -> notice));
-        Set<Edge> left = new LinkedHashSet<>();
+        EdgeTable table = edit.tables.edges();
+        Set<Edge> left = new LinkedHashSet<>(table.mayMissEdges() ? batch : List.of());
         List<Edge> closed = new ArrayList<>();
         List<Edge> met = new ArrayList<>();
-        EdgeTable table = edit.tables.edges();
         return table.open(batch, limit)
                 .thenCompose(
                         edges -> edit.loadJobs(edges.stream().map(Edge::child).toList(), Lock.SKIP)
