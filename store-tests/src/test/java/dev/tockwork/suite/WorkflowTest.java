@@ -29,7 +29,6 @@ import dev.tockwork.RunInfo.Result;
 import dev.tockwork.Workflow;
 import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
-import dev.tockwork.suite.fixture.Database;
 import dev.tockwork.suite.fixture.Gate;
 import dev.tockwork.suite.fixture.Recorder;
 import dev.tockwork.suite.fixture.StoreTest;
