@@ -1,6 +1,8 @@
 package dev.tockwork.suite;
 
 import static dev.tockwork.Operations.await;
+import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
+import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
 import static dev.tockwork.suite.fixture.Samples.FUTURE;
 import static dev.tockwork.suite.fixture.Samples.LONG;
 import static dev.tockwork.suite.fixture.Samples.TEXT;
@@ -29,6 +31,18 @@ class DocumentedSqlTest {
     private static final Pattern BLOCK = Pattern.compile("```sql\\R(.*?)```", Pattern.DOTALL);
 
     record Invoice(long id) {}
+
+    @StoreTest(on = {POSTGRES, SQLITE})
+    void anInsertCanKeepTheHolderOfItsKey(Cluster cluster) {
+        long holder = cluster.enqueue(TEXT.with("first").key("k"));
+
+        cluster.database()
+                .execute(
+                        "INSERT INTO tockwork_jobs (type, key) VALUES ('text', 'k'), ('text', 'free') ON CONFLICT DO NOTHING");
+
+        assertThat(cluster.client().find(TEXT, "k").orElseThrow().id()).isEqualTo(holder);
+        assertThat(cluster.client().find(TEXT, "free").orElseThrow().payload()).isEqualTo("null");
+    }
 
     @StoreTest
     void theInsertsEnqueueAndTheViewsShowWhatHappened(Cluster cluster) throws IOException {

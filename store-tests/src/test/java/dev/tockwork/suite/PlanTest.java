@@ -13,14 +13,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tockwork.Change;
 import dev.tockwork.Client;
 import dev.tockwork.Enqueued;
+import dev.tockwork.JobFilter;
+import dev.tockwork.JobInfo;
 import dev.tockwork.JobType;
+import dev.tockwork.Operations;
 import dev.tockwork.Outcome;
 import dev.tockwork.Retry;
+import dev.tockwork.RunFilter;
+import dev.tockwork.RunInfo;
 import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
 import dev.tockwork.suite.fixture.Database;
 import dev.tockwork.suite.fixture.Node;
 import dev.tockwork.suite.fixture.StoreTest;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -101,6 +107,7 @@ class PlanTest {
         work.add(client.enqueue(JobType.of("transactional").job()));
         long failing = client.enqueue(TEXT.with("fails")).id();
         edit(client);
+        inspect(node.tockwork().operations(), failing);
         try (Caller caller = node.begin()) {
             edit(caller.client());
             caller.commit();
@@ -108,6 +115,26 @@ class PlanTest {
         eventually(() -> assertThat(client.failed(0, 10)).hasSize(1));
         assertThat(client.discard(failing)).isEqualTo(Change.APPLIED);
         eventually(() -> assertThat(work).allMatch(job -> client.find(job.id()).isEmpty()));
+    }
+
+    private static void inspect(Operations operations, long id) {
+        JobFilter numbers = JobFilter.all().type("number");
+        for (JobInfo.State state : List.of(JobInfo.State.CLAIMED, JobInfo.State.WAITING, JobInfo.State.FAILED)) {
+            Operations.await(operations.jobs(JobFilter.all().state(state), null, 10));
+            Operations.await(operations.jobs(numbers.state(state), null, 10));
+        }
+        for (JobFilter filter : List.of(JobFilter.all(), numbers, numbers.key("old1"), numbers.schedule("none"))) {
+            Operations.await(operations.jobs(filter, null, 10));
+        }
+        RunFilter runs = RunFilter.all();
+        for (RunFilter filter :
+                List.of(runs, runs.jobId(id), runs.schedule("none"), runs.result(RunInfo.Result.LOST))) {
+            Operations.await(operations.runs(filter, null, 10));
+        }
+        Operations.await(operations.explain(id));
+        Operations.await(operations.nodes(null, 10));
+        Operations.await(operations.failures());
+        Operations.await(operations.activity(Duration.ofHours(1), 60));
     }
 
     private static void edit(Client client) {

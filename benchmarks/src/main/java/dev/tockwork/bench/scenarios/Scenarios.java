@@ -22,6 +22,7 @@ public final class Scenarios {
             Flow.interleavedKeys(),
             Flow.groupedKeys(),
             Flow.fanOut(),
+            new Pages(),
             BulkEnqueue.plain(),
             new ConcurrentEnqueue(),
             Drain.recoverableFirings(),

@@ -257,8 +257,14 @@ public final class Explanation {
                 .toList();
         if (able.isEmpty()) {
             add(NO_HANDLER, "No live node handles type '" + job.type + "'.", job.type, null);
+        } else if (job.managed && !job.tag.isEmpty()) {
+            // Nodes do not publish what their adapters serve.
+            add(
+                    NO_NODE_WITH_TAG,
+                    "A node could not run it, so it waits for one that has '" + job.tag + "'.",
+                    job.tag,
+                    null);
         } else if (!job.tag.isEmpty()
-                && !job.managed
                 && able.stream().noneMatch(node -> node.tags().contains(job.tag))) {
             add(
                     NO_NODE_WITH_TAG,

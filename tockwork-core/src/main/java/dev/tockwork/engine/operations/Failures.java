@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Groups failed jobs. Each type has its share of the reading, so that a flood of one hides no other. */
 public final class Failures {
+    private static final int MOST = 2000;
     private static final int MOST_OF_A_TYPE = 1000;
     private static final int LONGEST = 200;
 
@@ -37,7 +38,7 @@ public final class Failures {
                         .map(Census.Tally::type)
                         .toList())
                 .thenCompose(types -> Stages.each(types, type -> {
-                    int share = Math.min(MOST_OF_A_TYPE, Scan.BUDGET / types.size());
+                    int share = Math.min(MOST_OF_A_TYPE, MOST / types.size());
                     return new JobPages(tables)
                             .ofType(JobInfo.State.FAILED, type)
                             .read(null, share + 1)
