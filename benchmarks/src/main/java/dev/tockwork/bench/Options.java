@@ -81,7 +81,7 @@ final class Options {
         require(seconds >= 1, "--seconds must be at least 1");
         require(url == null || url.matches("jdbc:postgresql://[^/]+/.*"), "--url must be jdbc:postgresql://host/db");
         return scenarios.isEmpty()
-                ? Scenarios.ALL
+                ? Scenarios.ALL.stream().filter(Scenario::possible).toList()
                 : scenarios.stream().map(Scenarios::named).toList();
     }
 

@@ -2,6 +2,7 @@ package dev.tockwork.bench.contestants;
 
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerBuilder;
+import com.github.kagkarlsson.scheduler.jdbc.MySQL8JdbcCustomization;
 import com.github.kagkarlsson.scheduler.serializer.JacksonSerializer;
 import com.github.kagkarlsson.scheduler.task.SchedulableInstance;
 import com.github.kagkarlsson.scheduler.task.Task;
@@ -33,6 +34,14 @@ final class DbSchedulerContestant implements Contestant.Recurring {
             CREATE INDEX IF NOT EXISTS by_execution_time ON scheduled_tasks (execution_time);
             CREATE INDEX IF NOT EXISTS by_last_heartbeat ON scheduled_tasks (last_heartbeat)""";
 
+    private static final String MYSQL_SCHEMA = """
+            CREATE TABLE IF NOT EXISTS scheduled_tasks (
+              task_name varchar(100), task_instance varchar(100), task_data blob, version bigint NOT NULL,
+              execution_time timestamp(6) NOT NULL, picked boolean NOT NULL, picked_by varchar(50),
+              last_heartbeat timestamp(6) NULL, last_success timestamp(6) NULL, last_failure timestamp(6) NULL,
+              consecutive_failures int,
+              PRIMARY KEY (task_name, task_instance), INDEX (execution_time), INDEX (last_heartbeat))""";
+
     private final Setup setup;
     private final HikariDataSource pool;
     private final List<Task<Payload>> types;
@@ -42,10 +51,17 @@ final class DbSchedulerContestant implements Contestant.Recurring {
     DbSchedulerContestant(Setup setup) throws SQLException {
         this.setup = setup;
         pool = setup.newPool();
-        pool.addDataSourceProperty("reWriteBatchedInserts", "true");
+        boolean mysql = !setup.url().startsWith("jdbc:postgresql:");
+        pool.addDataSourceProperty(mysql ? "rewriteBatchedStatements" : "reWriteBatchedInserts", "true");
+        if (mysql) {
+            // These spare it the gap locks, and the round trips with which MySQL's driver asks for the session's state.
+            pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+            pool.addDataSourceProperty("useLocalSessionState", "true");
+            pool.addDataSourceProperty("cachePrepStmts", "true");
+        }
         try (Connection connection = pool.getConnection();
                 Statement statement = connection.createStatement()) {
-            statement.execute(SCHEMA);
+            statement.execute(mysql ? MYSQL_SCHEMA : SCHEMA);
         }
         VoidExecutionHandler<Payload> handler =
                 (instance, context) -> setup.handler().accept(instance.getData());
@@ -62,6 +78,10 @@ final class DbSchedulerContestant implements Contestant.Recurring {
                 .threads(10)
                 .pollUsingLockAndFetch(20, 100)
                 .pollingInterval(Duration.ofMillis(100));
+        if (mysql) {
+            // Its own dialect for MariaDB cannot lock and fetch, which is its fastest way there too.
+            builder.jdbcCustomization(new MySQL8JdbcCustomization(true));
+        }
         if (setup.tuning() != Tuning.THROUGHPUT) {
             builder.pollingInterval(Duration.ofMillis(10)).enableImmediateExecution();
         }

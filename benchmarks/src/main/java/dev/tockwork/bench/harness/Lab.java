@@ -3,6 +3,8 @@ package dev.tockwork.bench.harness;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tockwork.testing.ChildJvm;
+import dev.tockwork.testing.Dbms;
+import dev.tockwork.testing.Mysql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,11 +16,19 @@ import java.util.stream.Stream;
 
 /** Gives one trial its databases and child JVMs. Closing it removes the databases that it made. */
 public final class Lab implements AutoCloseable {
+    /** Durable commits, and room as for PostgreSQL. The binary log stays as each comes: on for MySQL, off for MariaDB. */
+    public static final List<String> MYSQL_OPTIONS = List.of(
+            "--innodb-flush-log-at-trx-commit=1",
+            "--innodb-buffer-pool-size=1G",
+            "--loose-innodb-redo-log-capacity=1G",
+            "--loose-innodb-log-file-size=1G");
+
     private final String serverUrl;
     private final Class<?> nodeMain;
     private final List<String> jvmFlags;
     private final List<String> databases = new ArrayList<>();
     private final List<Path> files = new ArrayList<>();
+    private final List<Mysql> servers = new ArrayList<>();
 
     public Lab(String serverUrl, Class<?> nodeMain, List<String> jvmFlags) {
         this.serverUrl = serverUrl;
@@ -34,6 +44,13 @@ public final class Lab implements AutoCloseable {
         }
         databases.add(name);
         return serverUrl.replaceFirst("(//[^/]*/)[^?]*", "$1" + name);
+    }
+
+    /** Starts a MySQL or MariaDB server for this trial alone, and returns the URL of an empty database on it. */
+    public String newMysqlDatabase(Dbms dbms) {
+        Mysql server = Mysql.start(dbms, MYSQL_OPTIONS);
+        servers.add(server);
+        return server.newDatabase();
     }
 
     public String newSqliteDatabase() throws IOException {
@@ -65,6 +82,7 @@ public final class Lab implements AutoCloseable {
 
     @Override
     public void close() throws SQLException, IOException {
+        servers.forEach(Mysql::close);
         try (Sql sql = new Sql(serverUrl)) {
             for (String name : databases) {
                 sql.execute("DROP DATABASE " + name + " WITH (FORCE)");

@@ -6,6 +6,11 @@ import java.util.List;
 public interface Scenario {
     Plan plan();
 
+    /** Whether this machine has what it needs. If not, it runs only when it is named. */
+    default boolean possible() {
+        return true;
+    }
+
     /** The driver's half: prepares the trial's database, launches nodes and collects what they report. */
     List<Reading> measure(Trial trial, Lab lab) throws Exception;
 

@@ -26,6 +26,12 @@ public final class Sql implements AutoCloseable {
                 sql.execute("VACUUM ANALYZE");
                 sql.execute("CHECKPOINT");
             }
+        } else if (url.matches("jdbc:(mysql|mariadb):.*")) {
+            try (Sql sql = new Sql(url)) {
+                sql.execute("ANALYZE TABLE "
+                        + sql.text("SELECT group_concat(table_name) FROM information_schema.tables"
+                                + " WHERE table_schema = database() AND table_type = 'BASE TABLE'"));
+            }
         }
     }
 

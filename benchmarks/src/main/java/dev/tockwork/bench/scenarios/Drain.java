@@ -17,16 +17,18 @@ import dev.tockwork.bench.harness.Node;
 import dev.tockwork.bench.harness.Reading;
 import dev.tockwork.bench.harness.Scenario;
 import dev.tockwork.bench.harness.Trial;
+import dev.tockwork.testing.Dbms;
 import java.util.List;
+import java.util.Locale;
 
 /** How fast a fresh JVM works off a backlog of due, keyed jobs whose handler does nothing. */
-record Drain(Plan plan, Metric metric, Backlog backlog, boolean sqlite) implements Scenario {
+record Drain(Plan plan, Metric metric, Backlog backlog, Dbms dbms) implements Scenario {
     static Drain plain() {
         return new Drain(
                 new Plan("drain", 500_000, oursAnd(R2DBC, STARTER, DB_SCHEDULER), List.of(QUARTZ, JOBRUNR)),
                 Metric.rate("Drain 100-byte jobs, jobs/s").targetRatio(6),
                 Backlog.PLAIN,
-                false);
+                Dbms.POSTGRESQL);
     }
 
     static Drain recoverableFirings() {
@@ -34,7 +36,7 @@ record Drain(Plan plan, Metric metric, Backlog backlog, boolean sqlite) implemen
                 new Plan("quartz-recoverable", 200_000, List.of(Contestants.FACADE), List.of(QUARTZ)),
                 Metric.rate("Fire recoverable Quartz jobs, firings/s").targetRatio(30),
                 Backlog.PLAIN,
-                false);
+                Dbms.POSTGRESQL);
     }
 
     static Drain plainFirings() {
@@ -46,7 +48,7 @@ record Drain(Plan plan, Metric metric, Backlog backlog, boolean sqlite) implemen
                         List.of(Contestants.QUARTZ_NO_RECOVERY)),
                 Metric.rate("Fire Quartz jobs without recovery, firings/s").targetRatio(10),
                 Backlog.PLAIN,
-                false);
+                Dbms.POSTGRESQL);
     }
 
     static Drain manyTypes() {
@@ -54,7 +56,7 @@ record Drain(Plan plan, Metric metric, Backlog backlog, boolean sqlite) implemen
                 new Plan("drain-types", 200_000, List.of(), OURS),
                 Metric.rate("Drain " + Backlog.MANY_TYPES + " job types, jobs/s"),
                 new Backlog(Backlog.MANY_TYPES, Payload.USUAL_BYTES),
-                false);
+                Dbms.POSTGRESQL);
     }
 
     static Drain largePayloads() {
@@ -62,7 +64,7 @@ record Drain(Plan plan, Metric metric, Backlog backlog, boolean sqlite) implemen
                 new Plan("drain-10kb", 20_000, List.of(), oursAnd(DB_SCHEDULER)),
                 Metric.rate("Drain 10 KB jobs, jobs/s"),
                 new Backlog(1, 10_000),
-                false);
+                Dbms.POSTGRESQL);
     }
 
     static Drain onSqlite() {
@@ -70,12 +72,29 @@ record Drain(Plan plan, Metric metric, Backlog backlog, boolean sqlite) implemen
                 new Plan("drain-sqlite", 100_000, List.of(), List.of(TOCKWORK)),
                 Metric.rate("Drain on SQLite, jobs/s"),
                 Backlog.PLAIN,
-                true);
+                Dbms.SQLITE);
+    }
+
+    static Drain onMysql(Dbms dbms, String product) {
+        return new Drain(
+                new Plan("drain-" + product.toLowerCase(Locale.ROOT), 300_000, oursAnd(DB_SCHEDULER), List.of()),
+                Metric.rate("Drain on " + product + ", jobs/s").targetRatio(4),
+                Backlog.PLAIN,
+                dbms);
+    }
+
+    @Override
+    public boolean possible() {
+        return !dbms.isMysql() || Dbms.found().contains(dbms);
     }
 
     @Override
     public List<Reading> measure(Trial given, Lab lab) throws Exception {
-        Trial trial = sqlite ? given.on(lab.newSqliteDatabase()) : given;
+        Trial trial = switch (dbms) {
+            case SQLITE -> given.on(lab.newSqliteDatabase());
+            case MYSQL, MARIADB -> given.on(lab.newMysqlDatabase(dbms));
+            default -> given;
+        };
         backlog.load(trial);
         return List.of(metric.is(lab.run(trial, "rate")));
     }

@@ -1,6 +1,7 @@
 package dev.tockwork.bench.scenarios;
 
 import dev.tockwork.bench.harness.Scenario;
+import dev.tockwork.testing.Dbms;
 import java.util.List;
 
 /** Every scenario, in the order of the report. */
@@ -19,6 +20,8 @@ public final class Scenarios {
             Drain.manyTypes(),
             Drain.largePayloads(),
             Drain.onSqlite(),
+            Drain.onMysql(Dbms.MARIADB, "MariaDB"),
+            Drain.onMysql(Dbms.MYSQL, "MySQL"),
             Flow.interleavedKeys(),
             Flow.groupedKeys(),
             Flow.fanOut(),
