@@ -11,10 +11,6 @@
   <artifactId>tockwork-import</artifactId>
   <description>Moves the stored jobs of Quartz and db-scheduler in.</description>
 
-  <properties>
-    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.tockwork</groupId>

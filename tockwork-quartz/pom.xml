@@ -14,6 +14,8 @@
   <!-- The application brings its own, from 2.3 on. CI also passes -Dquartz.version=2.3.2. -->
   <properties>
     <quartz.version>2.5.2</quartz.version>
+    <!-- Boot 3's. Its whole list of versions would replace those that the tests need. -->
+    <spring6.version>6.2.19</spring6.version>
   </properties>
 
   <dependencies>
@@ -25,6 +27,35 @@
       <groupId>org.quartz-scheduler</groupId>
       <artifactId>quartz</artifactId>
       <version>${quartz.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tockwork</groupId>
+      <artifactId>tockwork-spring-tx</artifactId>
+    </dependency>
+    <!-- For the package dev.tockwork.quartz.spring, which spring-tests covers. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>${boot3.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context-support</artifactId>
+      <version>${spring6.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-tx</artifactId>
+      <version>${spring6.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.findbugs</groupId>
+      <artifactId>jsr305</artifactId>
+      <version>3.0.2</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

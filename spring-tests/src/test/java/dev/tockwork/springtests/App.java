@@ -32,6 +32,7 @@ record App(ConfigurableApplicationContext context, String url) implements AutoCl
         R2DBC("r2dbc"),
         LIQUIBASE("liquibase"),
         FLYWAY("flyway"),
+        QUARTZ("quartz"),
         ACTUATOR("actuate|health|micrometer|jackson|json|codec|http|netty|web");
 
         final String pattern;

@@ -35,7 +35,7 @@ final class OldApp implements AutoCloseable {
     }
 
     OldApp(Dbms dbms) {
-        this(dbms, Dbms.POSTGRESQL);
+        this(dbms, dbms);
     }
 
     OldApp(Dbms from, Dbms to) {

@@ -195,7 +195,7 @@ final class Configuration {
         return flag(OWN + "verifySchemaOnly", false) ? builder.verifySchemaOnly() : builder;
     }
 
-    private boolean flag(String name, boolean otherwise) {
+    boolean flag(String name, boolean otherwise) {
         String value = parser.getStringProperty(name, Boolean.toString(otherwise));
         if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
             throw new IllegalArgumentException(name + " must be true or false, but is '" + value + "'");

@@ -105,6 +105,7 @@ public final class TockworkJobStore extends StoreMethods {
                 builder.nodeName(workers.instance());
             }
             connect(host, model, builder);
+            ImportHook.run(configuration, host, helper);
         } catch (Exception e) {
             throw failure(e);
         }

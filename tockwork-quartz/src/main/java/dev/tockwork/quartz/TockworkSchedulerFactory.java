@@ -1,5 +1,7 @@
 package dev.tockwork.quartz;
 
+import dev.tockwork.quartz.spring.SpringHost;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.quartz.Scheduler;
@@ -66,10 +68,19 @@ public class TockworkSchedulerFactory extends StdSchedulerFactory {
 
     /**
      * Where the scheduler gets its connections and transactions. Called during {@link #getScheduler()}, once Quartz has
-     * set up its data sources. By default it is the one that {@code org.quartz.jobStore.dataSource} names.
+     * set up its data sources. Under Spring it is the one that the bean was given, and otherwise the one
+     * that {@code org.quartz.jobStore.dataSource} names.
      */
     protected Host host(Properties properties) throws SchedulerException {
-        return ProviderHost.of(properties);
+        Optional<Host> springs = hasSpring() ? SpringHost.current(properties) : Optional.empty();
+        return springs.isPresent() ? springs.get() : ProviderHost.of(properties);
+    }
+
+    private static boolean hasSpring() {
+        return TockworkSchedulerFactory.class
+                        .getClassLoader()
+                        .getResource("org/springframework/scheduling/quartz/SchedulerFactoryBean.class")
+                != null;
     }
 
     @Override

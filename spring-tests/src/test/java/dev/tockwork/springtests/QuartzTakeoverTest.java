@@ -1,0 +1,144 @@
+package dev.tockwork.springtests;
+
+import static dev.tockwork.springtests.App.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tockwork.quartz.TockworkJobStore;
+import dev.tockwork.testing.Postgres;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.quartz.JobBuilder;
+import org.quartz.JobKey;
+import org.quartz.Scheduler;
+import org.quartz.SchedulerException;
+import org.quartz.TriggerBuilder;
+import org.quartz.TriggerKey;
+import org.quartz.impl.StdSchedulerFactory;
+import org.quartz.impl.matchers.GroupMatcher;
+import org.quartz.simpl.RAMJobStore;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ImportResource;
+import org.springframework.scheduling.quartz.SchedulerFactoryBean;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.jta.JtaTransactionManager;
+
+/** Which schedulers are taken over, and what happens to the jobs that they had. The starter is switched off. */
+class QuartzTakeoverTest {
+    @ImportResource("classpath:quartz-beans.xml")
+    static class Xml {}
+
+    static class OwnFactories {
+        @Bean
+        SchedulerFactoryBean configured(DataSource dataSource) throws SchedulerException {
+            Properties properties = new Properties();
+            properties.setProperty("org.quartz.threadPool.threadCount", "1");
+            properties.setProperty(
+                    "org.quartz.jobStore.class", "org.springframework.scheduling.quartz.LocalDataSourceJobStore");
+            SchedulerFactoryBean bean = new SchedulerFactoryBean();
+            bean.setDataSource(dataSource);
+            bean.setSchedulerFactory(new StdSchedulerFactory(properties));
+            return bean;
+        }
+    }
+
+    static class Subclassed {
+        public static class Factory extends StdSchedulerFactory {}
+
+        @Bean
+        SchedulerFactoryBean subclassed(DataSource dataSource) {
+            SchedulerFactoryBean bean = new SchedulerFactoryBean();
+            bean.setDataSource(dataSource);
+            bean.setSchedulerFactoryClass(Factory.class);
+            return bean;
+        }
+    }
+
+    static class Jta {
+        @Bean
+        SchedulerFactoryBean distributed(DataSource dataSource) {
+            SchedulerFactoryBean bean = new SchedulerFactoryBean();
+            bean.setDataSource(dataSource);
+            bean.setTransactionManager(new JtaTransactionManager());
+            return bean;
+        }
+    }
+
+    static App.Builder app(Class<?>... beans) {
+        return App.of(beans).with(App.Feature.QUARTZ).set("tockwork.enabled=false");
+    }
+
+    static Class<?> store(App app, String bean) throws SchedulerException {
+        return app.context().getBean(bean, Scheduler.class).getMetaData().getJobStoreClass();
+    }
+
+    @Test
+    void thoseWithADatabaseAreTakenOverHoweverTheyAreDeclaredAndJoinItsTransactions() throws Exception {
+        try (App app = app(Xml.class, OwnFactories.class, Greeting.Heard.class).start()) {
+            assertThat(store(app, "stored")).isEqualTo(TockworkJobStore.class);
+            assertThat(store(app, "configured")).isEqualTo(TockworkJobStore.class);
+            assertThat(store(app, "inMemory")).isEqualTo(RAMJobStore.class);
+            eventually()
+                    .untilAsserted(() ->
+                            assertThat(app.bean(Greeting.Heard.class).greetings).containsExactly("XML on executor-1"));
+
+            Scheduler stored = app.context().getBean("stored", Scheduler.class);
+            PlatformTransactionManager manager = app.bean(PlatformTransactionManager.class);
+            var transaction = manager.getTransaction(null);
+            stored.clear();
+            assertThat(stored.checkExists(new JobKey("greeting"))).isFalse();
+            manager.rollback(transaction);
+            assertThat(stored.checkExists(new JobKey("greeting"))).isTrue();
+        }
+    }
+
+    @Test
+    void oneThatCannotBeTakenOverStopsTheStart() {
+        assertThatThrownBy(app(Subclassed.class)::start)
+                .hasMessageContainingAll("'subclassed'", "extend TockworkSchedulerFactory");
+        assertThatThrownBy(app(Jta.class)::start).hasMessageContainingAll("'distributed'", "JTA is not supported");
+    }
+
+    @Test
+    void storedJobsSurviveBootsSchemaScriptAndAreImportedWhenAskedFor() throws Exception {
+        String url = Postgres.shared().newDatabase();
+        Supplier<App.Builder> node = () -> app().on(url)
+                .set(
+                        "spring.quartz.job-store-type=jdbc",
+                        "spring.quartz.jdbc.initialize-schema=always",
+                        "spring.quartz.properties.org.quartz.jobStore.driverDelegateClass=org.quartz.impl.jdbcjobstore.PostgreSQLDelegate");
+        Date due = Date.from(Instant.parse("2090-03-01T10:00:00Z"));
+        try (App old = node.get().set("tockwork.quartz.enabled=false").start()) {
+            for (String name : List.of("kept", "a, b")) {
+                old.bean(Scheduler.class)
+                        .scheduleJob(
+                                JobBuilder.newJob(Greeting.class)
+                                        .withIdentity(name)
+                                        .build(),
+                                TriggerBuilder.newTrigger()
+                                        .withIdentity(name)
+                                        .startAt(due)
+                                        .build());
+            }
+        }
+
+        assertThatThrownBy(node.get()::start)
+                .hasMessageContainingAll("tockwork.quartz.import=true", "job:DEFAULT.kept");
+
+        try (App app = node.get()
+                .set("tockwork.quartz.import=true", "tockwork.quartz.import-skip[0]=job:DEFAULT.a, b")
+                .start()) {
+            Scheduler scheduler = app.bean(Scheduler.class);
+            assertThat(store(app, "quartzScheduler")).isEqualTo(TockworkJobStore.class);
+            assertThat(scheduler.getJobKeys(GroupMatcher.anyJobGroup())).containsExactly(new JobKey("kept"));
+            assertThat(scheduler.getTrigger(new TriggerKey("kept")).getNextFireTime())
+                    .isEqualTo(due);
+            assertThat(app.column("SELECT job_name FROM qrtz_triggers")).hasSize(2);
+        }
+    }
+}
