@@ -152,6 +152,28 @@ class ExclusionTest {
         assertThat(cluster.awaitFinished(held.waiter())).containsExactly(DONE);
     }
 
+    @StoreTest
+    void waitersForATagThatNoNodeHasStrandNoneOfTheirTypeBehindThem(Cluster cluster) {
+        Held held = hold(cluster, cluster.node(), Outcome.done());
+        Node leaving = cluster.node()
+                .with(node -> node.tags("gpu"))
+                .handle(NUMBER, succeeding())
+                .start();
+        cluster.client().cancel(held.waiter());
+        cluster.client()
+                .enqueueAll(jobs(5, i -> NUMBER.with(i).tag("gpu").exclusion("x")))
+                .forEach(job -> cluster.awaitState(job.id(), State.WAITING));
+        leaving.close();
+        long untagged = cluster.awaitState(cluster.enqueue(NUMBER.with(9).exclusion("x")), State.WAITING)
+                .id();
+
+        held.gate().open();
+        cluster.awaitFinished(held.holder());
+        cluster.node().start();
+
+        assertThat(cluster.awaitFinished(untagged)).containsExactly(DONE);
+    }
+
     private record Held(Node node, Gate gate, long holder, long waiter, Recorder<Integer> others) {}
 
     /** Starts a job that holds "x" until the gate opens and then ends so (null fails it), and one that waits for it. */

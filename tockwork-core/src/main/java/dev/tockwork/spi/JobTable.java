@@ -36,8 +36,11 @@ public interface JobTable {
     /** Makes this many of each exclusion's first waiters ready, skipping locked ones. */
     CompletableFuture<List<Hint>> promote(Map<String, Integer> exclusions);
 
-    /** A waiter of each type, for exclusions that have waiters and no holder. */
-    CompletableFuture<List<Long>> strandedWaiters();
+    /** By name, up to {@code limit} exclusions after this one that have waiters and no holder. */
+    CompletableFuture<List<String>> unheld(String after, int limit);
+
+    /** A waiter of each type and tag, for each of these exclusions. */
+    CompletableFuture<List<Long>> firstWaiters(Collection<String> exclusions);
 
     /** Reads one job, payload included. */
     CompletableFuture<Optional<JobRow>> describe(long id);

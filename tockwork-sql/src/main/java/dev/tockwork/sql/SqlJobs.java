@@ -179,11 +179,16 @@ sealed class SqlJobs implements JobTable permits MysqlJobs {
     }
 
     @Override
-    public CompletableFuture<List<Long>> strandedWaiters() {
+    public CompletableFuture<List<String>> unheld(String after, int limit) {
         return sql.query("job.stranded_exclusions")
-                .list(row -> row.text("name"))
-                .thenCompose(
-                        names -> sql.query("job.first_waiters").each(Columns.NAME, names, row -> row.number("id")));
+                .with("after", after)
+                .with("most", limit)
+                .list(row -> row.text("name"));
+    }
+
+    @Override
+    public CompletableFuture<List<Long>> firstWaiters(Collection<String> exclusions) {
+        return sql.query("job.first_waiters").each(Columns.NAME, exclusions, row -> row.number("id"));
     }
 
     @Override

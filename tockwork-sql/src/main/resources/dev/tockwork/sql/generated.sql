@@ -40,13 +40,14 @@ ORDER BY {line.order} LIMIT :most
   ORDER BY {line.order} LIMIT :most {lock} UNION ALL ...>>
 
 -- name: job.stranded_exclusions
-SELECT name FROM (SELECT DISTINCT waits_for AS name FROM tockwork_jobs {by.line} WHERE state = 'waiting') wanted
+SELECT name FROM (SELECT DISTINCT waits_for AS name FROM tockwork_jobs {by.line}
+                  WHERE state = 'waiting' AND waits_for > :after) wanted
 WHERE NOT EXISTS (SELECT 1 FROM tockwork_jobs WHERE holds_none = FALSE AND held_exclusion = wanted.name)
-LIMIT 1000
+ORDER BY name LIMIT :most
 
 -- name: job.first_waiters
 SELECT min(id) AS id FROM tockwork_jobs {by.line} WHERE state = 'waiting' AND waits_for IN (<<:name, ...>>)
-GROUP BY waits_for, type
+GROUP BY waits_for, type, tag
 
 -- name: edge.notices
 SELECT {edge.columns} FROM tockwork_edges {index.hint} (tockwork_edges_child) WHERE child = 0

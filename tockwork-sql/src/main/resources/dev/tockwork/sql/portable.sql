@@ -96,7 +96,7 @@ UPDATE tockwork_jobs {by.primary_key} SET state = 'ready' WHERE id IN (<<:id, ..
 -- name: job.stranded_exclusions
 -- Hops from one exclusion to the next, and so reads one waiter of each.
 WITH RECURSIVE wanted (name) AS (
-    SELECT min(exclusion) FROM tockwork_jobs WHERE state = 'waiting'
+    SELECT min(exclusion) FROM tockwork_jobs WHERE state = 'waiting' AND exclusion > :after
     UNION ALL
     SELECT (SELECT min(exclusion) FROM tockwork_jobs WHERE state = 'waiting' AND exclusion > wanted.name)
     FROM wanted WHERE name IS NOT NULL
@@ -104,10 +104,10 @@ WITH RECURSIVE wanted (name) AS (
 SELECT name FROM wanted
 WHERE name IS NOT NULL
   AND (SELECT id FROM tockwork_jobs WHERE exclusion = wanted.name AND holds_exclusion LIMIT 1) IS NULL
-LIMIT 1000
+LIMIT :most
 
 -- name: job.first_waiters
-SELECT min(id) AS id FROM tockwork_jobs WHERE exclusion = :name AND state = 'waiting' GROUP BY type
+SELECT min(id) AS id FROM tockwork_jobs WHERE exclusion = :name AND state = 'waiting' GROUP BY type, tag
 
 -- name: queue.next_heads
 -- The first unclaimed job of the next priority, and that of the next tag.

@@ -1,14 +1,13 @@
 package dev.tockwork.engine.node;
 
 import dev.tockwork.StoreException;
-import dev.tockwork.engine.rules.Admissions;
 import dev.tockwork.engine.rules.Declarations;
 import dev.tockwork.engine.rules.Dependants;
 import dev.tockwork.engine.rules.Edit;
+import dev.tockwork.engine.rules.Stranded;
 import dev.tockwork.spi.Micros;
 import dev.tockwork.spi.NodeStore;
 import dev.tockwork.spi.Stages;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -37,6 +36,7 @@ final class Housekeeper {
     private boolean catchingUp;
     private boolean behind;
     private boolean pruning;
+    private String lastExclusion = "";
 
     Housekeeper(Context node, Declarations declarations) {
         this.node = node;
@@ -128,9 +128,11 @@ final class Housekeeper {
         round.within(ROUND_NANOS);
         syncSoon();
         catchUp();
-        chore(() -> node.database.read(tables -> tables.jobs().strandedWaiters()), ids -> {
-            if (!ids.isEmpty()) {
-                node.platform.schedule(Lease.RENEW_NANOS, () -> releaseStranded(Set.copyOf(ids)));
+        String after = lastExclusion;
+        chore(() -> node.database.read(tables -> Stranded.look(tables, after)), stranded -> {
+            lastExclusion = stranded.next();
+            if (!stranded.waiters().isEmpty()) {
+                node.platform.schedule(Lease.RENEW_NANOS, () -> release(stranded));
             }
             if (!pruning) {
                 prune(0);
@@ -138,10 +140,8 @@ final class Housekeeper {
         });
     }
 
-    private void releaseStranded(Set<Long> ids) {
-        chore(
-                () -> node.announcing(node.database.transact(Edit.work(edit -> Admissions.releaseStranded(edit, ids)))),
-                count -> {});
+    private void release(Stranded stranded) {
+        chore(() -> node.announcing(node.database.transact(Edit.work(stranded::release))), done -> {});
     }
 
     /** Goes on from where the last batch ended, so as not to wade through what it has just deleted. */

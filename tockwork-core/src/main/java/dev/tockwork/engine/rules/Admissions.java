@@ -76,24 +76,6 @@ public final class Admissions {
         return edit.lock(tickets, Lock.SKIP).thenCompose(done -> new Admissions(edit, terms).admit(tickets));
     }
 
-    /**
-     * Makes waiters ready whose exclusion has no holder now, and had none when {@code seenBefore} was read. One look is
-     * not enough, since it may fall between one holder and the next.
-     */
-    public static CompletableFuture<Integer> releaseStranded(Edit edit, Set<Long> seenBefore) {
-        return edit.tables.jobs().strandedWaiters().thenCompose(ids -> {
-            List<Long> stranded = ids.stream().filter(seenBefore::contains).toList();
-            return edit.loadJobs(stranded, Lock.SKIP).thenApply(done -> {
-                stranded.stream()
-                        .map(edit::job)
-                        .filter(Objects::nonNull)
-                        .filter(job -> job.state == JobInfo.State.WAITING)
-                        .forEach(edit::ready);
-                return stranded.size();
-            });
-        });
-    }
-
     private CompletableFuture<Result> admit(List<? extends Ticket> tickets) {
         List<JobRow> jobs = tickets.stream()
                 .map(ticket -> edit.owned(terms.node, ticket))
