@@ -263,7 +263,7 @@ final class Admission {
         return new Adapter.Decision.Drop<>("Lost with " + fired.instance() + ", and recovered as " + key.trigger());
     }
 
-    private boolean holdJob(Ticket ticket) throws JobPersistenceException {
+    private boolean holdJob(Ticket ticket) {
         edit.holdJobs(List.of(ticket.job().job()), Lock.SKIP);
         return !entries.busy(names.job(ticket.job().job()));
     }

@@ -87,15 +87,19 @@ final class Edit {
      * Reads jobs whose triggers are to come or go, and locks those that would go with the last. Durable ones stay
      * unlocked, so that transactions which schedule the same job do not wait for each other.
      */
-    void holdJobs(Collection<JobKey> keys, Lock lock) throws JobPersistenceException {
+    void holdJobs(Collection<JobKey> keys, Lock lock) {
         List<String> jobs = keys.stream().distinct().map(names::job).toList();
         entries.load(jobs, Lock.NONE);
-        entries.load(
-                all(jobs, StoredJob.class).stream()
+        entries.load(mortal(jobs), lock);
+    }
+
+    /** Those of the jobs that are not durable. A damaged one is kept, and must not keep its triggers from going. */
+    private List<String> mortal(Collection<String> jobs) {
+        return jobs.stream()
+                .filter(name -> entries.readable(name, StoredJob.class)
                         .filter(job -> !job.durable())
-                        .map(job -> names.job(job.key().job()))
-                        .toList(),
-                lock);
+                        .isPresent())
+                .toList();
     }
 
     /** The entries that {@link #paused} needs. */
@@ -173,10 +177,7 @@ final class Edit {
         }
         removePendingJobs(obsolete);
         entries.load(bereaved, Lock.NONE);
-        List<String> mortal = all(bereaved, StoredJob.class).stream()
-                .filter(job -> !job.durable())
-                .map(job -> names.job(job.key().job()))
-                .toList();
+        List<String> mortal = mortal(bereaved);
         if (!mortal.isEmpty()) {
             entries.childless(mortal).forEach(entries::remove);
             entries.flush();

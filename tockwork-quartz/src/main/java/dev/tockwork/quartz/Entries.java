@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.quartz.JobPersistenceException;
@@ -138,6 +139,15 @@ final class Entries {
             slot.value = Json.read("The entry " + name, slot.text, type);
         }
         return type.cast(slot.value);
+    }
+
+    /** Empty if it is absent, or damaged. */
+    <T> Optional<T> readable(String name, Class<T> type) {
+        try {
+            return Optional.ofNullable(get(name, type));
+        } catch (JobPersistenceException damaged) {
+            return Optional.empty();
+        }
     }
 
     /** An entry that was read as absent is added only if it still is. One that was not read is added or replaced. */

@@ -155,13 +155,15 @@ final class Writes {
     }
 
     /** Leaves runs alone, and the marks that they hold their exclusions. */
-    void clear() throws JobPersistenceException {
-        for (String kind : List.of(names.jobs(), names.calendars(), names.pauses())) {
+    void clear() {
+        for (String kind : List.of(names.jobs(), names.calendars(), names.pauses(), names.triggers())) {
             List<String> all = entries.scan(kind);
             entries.load(all, Lock.WAIT);
+            if (kind.equals(names.triggers())) {
+                all.forEach(name -> entries.readable(name, StoredTrigger.class).ifPresent(edit::remove));
+            }
             all.forEach(entries::remove);
         }
-        edit.triggers(entries.scan(names.triggers()), Lock.WAIT).forEach(edit::remove);
     }
 
     void storeCalendar(String name, Calendar calendar, boolean replace, boolean updateTriggers)
