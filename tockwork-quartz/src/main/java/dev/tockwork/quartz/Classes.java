@@ -36,8 +36,10 @@ final class Classes {
             "net",
             "org",
             "sf",
-            "springframework",
             "sun");
+
+    private static final List<String> PLATFORM =
+            List.of("java.", "javax.", "jdk.", "sun.", "org.quartz.", "org.springframework.");
 
     /** What a job's annotations ask for. JobDetail's own accessor is spelled differently from version to version. */
     record Traits(boolean exclusive, boolean persistsData) {}
@@ -109,18 +111,19 @@ final class Classes {
                 all -> allowed.plus(all.stream()
                         .filter(type -> Stream.of(Job.class, Trigger.class, Calendar.class)
                                 .anyMatch(kind -> kind.isAssignableFrom(type)))
-                        .map(Class::getPackageName)
-                        .filter(name -> !name.startsWith("org.quartz.") && !name.equals("org.quartz"))
-                        .map(Classes::root)
+                        .flatMap(type -> around(type).stream())
                         .toList()));
     }
 
-    private static String root(String packageName) {
-        if (packageName.isEmpty()) {
-            return "";
+    /** The allow-list's entry for the application that this class belongs to; none if it is the platform's. */
+    static Optional<String> around(Class<?> type) {
+        if (PLATFORM.stream().anyMatch(type.getName()::startsWith)) {
+            return Optional.empty();
+        } else if (type.getPackageName().isEmpty()) {
+            return Optional.of(type.getNestHost().getName());
         }
-        List<String> parts = List.of(packageName.split("\\.", -1));
+        List<String> parts = List.of(type.getPackageName().split("\\.", -1));
         int length = parts.size() > 1 && SHARED.contains(parts.get(1)) ? 3 : 2;
-        return String.join(".", parts.subList(0, Math.min(length, parts.size())));
+        return Optional.of(String.join(".", parts.subList(0, Math.min(length, parts.size()))));
     }
 }

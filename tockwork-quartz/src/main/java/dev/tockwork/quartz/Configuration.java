@@ -29,6 +29,7 @@ final class Configuration {
     private static final String OWN = QUARTZ + "tockwork.";
     private static final String ALIAS = OWN + "alias.";
     private static final String EXECUTOR = StdSchedulerFactory.PROP_THREAD_EXECUTOR + ".";
+    private static final String APPLICATION = "dev.tockwork.quartz.application";
     private static final String DEFAULT_PREFIX = "QRTZ_";
     private static final int DEFAULT_CONCURRENCY = 32;
 
@@ -67,6 +68,11 @@ final class Configuration {
 
     Properties properties() {
         return properties;
+    }
+
+    /** Kept among the properties, so that whatever is opened with them allows the same classes. */
+    void application(String packageName) {
+        properties.setProperty(APPLICATION, packageName);
     }
 
     boolean inMemory() {
@@ -173,9 +179,8 @@ final class Configuration {
     }
 
     AllowList allowList() {
-        return AllowList.of(
-                OWN + "allow",
-                List.of(parser.getStringProperty(OWN + "allow", "").split("[,;\\s]+", -1)));
+        String patterns = parser.getStringProperty(OWN + "allow", "") + "," + parser.getStringProperty(APPLICATION, "");
+        return AllowList.of(OWN + "allow", List.of(patterns.split("[,;\\s]+", -1)));
     }
 
     JdbcStore store(DataSource dataSource) {

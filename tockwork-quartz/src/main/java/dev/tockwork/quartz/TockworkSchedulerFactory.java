@@ -21,6 +21,13 @@ import org.slf4j.LoggerFactory;
 public class TockworkSchedulerFactory extends StdSchedulerFactory {
     private static final Logger LOG = LoggerFactory.getLogger(TockworkSchedulerFactory.class);
 
+    /** Whoever makes the factory is the application, unless it is Spring or Quartz. */
+    private final Optional<String> application = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+            .walk(frames -> frames.<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
+                    .filter(type -> type != TockworkSchedulerFactory.class)
+                    .findFirst())
+            .flatMap(Classes::around);
+
     private @Nullable Configuration configuration;
 
     /** Looks for its properties where Quartz does, unless it is initialized. */
@@ -43,6 +50,7 @@ public class TockworkSchedulerFactory extends StdSchedulerFactory {
     @Override
     public void initialize(Properties properties) {
         Configuration given = new Configuration(properties);
+        application.ifPresent(given::application);
         configuration = given.inMemory() ? null : given;
         try {
             initializeQuartz(given.inMemory() ? properties : given.forQuartz());

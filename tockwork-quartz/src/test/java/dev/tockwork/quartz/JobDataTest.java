@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.quartz.Job;
 import org.quartz.JobDataMap;
 import org.quartz.JobPersistenceException;
 import org.quartz.Scheduler;
@@ -52,6 +53,22 @@ class JobDataTest {
                 .singleElement()
                 .asString()
                 .contains("\"name\":\"Zoë\"", "\"count\":3", "\"id\":{\"long\":\"7\"}", "\"tags\":{\"list\":[\"a\"]}");
+    }
+
+    @Test
+    void theApplicationsClassesAreAllowedWhoeverWroteTheJobClass() throws Exception {
+        Scheduler node = cluster.node();
+        node.scheduleJob(Jobs.job("j", Job.class), carrying(new Wrapper("mine")));
+        assertThat(node.getTrigger(triggerKey("t")).getJobDataMap().get("value"))
+                .isEqualTo(new Wrapper("mine"));
+    }
+
+    @Test
+    void theApplicationsPackagesEndWhereOtherOwnersBegin() {
+        assertThat(Classes.around(Wrapper.class)).contains("dev.tockwork");
+        assertThat(Classes.around(org.apache.commons.io.IOUtils.class)).contains("org.apache.commons");
+        assertThat(Classes.around(Job.class)).isEmpty();
+        assertThat(Classes.around(Thread.class)).isEmpty();
     }
 
     @Test
