@@ -43,6 +43,11 @@ public interface Adapter<P> {
      */
     CompletableFuture<List<Decision<P>>> admit(Ledger ledger, List<JobRow> jobs);
 
+    /** Lets the adapter move a worker, which runs jobs until none is ready, to a thread of its own. It may block. */
+    default void host(Runnable worker) {
+        worker.run();
+    }
+
     /** Runs a job, on a worker. {@link Outcome#giveUp} and an exception are recorded as a failed run. */
     CompletionStage<Outcome> run(P prepared, Run run) throws Exception;
 

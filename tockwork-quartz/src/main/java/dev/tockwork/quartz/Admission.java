@@ -84,6 +84,12 @@ final class Admission {
             }
         }
         edit.flush();
+        for (Adapter.Decision<Firing> decision : decisions.values()) {
+            if (decision instanceof Adapter.Decision.Start<Firing> start) {
+                start.prepared().entry = entries.written(
+                        names.trigger(start.prepared().ticket.trigger().trigger()));
+            }
+        }
         return rows.stream().map(row -> requireNonNull(decisions.get(row.id))).toList();
     }
 

@@ -52,6 +52,7 @@ final class Completion {
         Set<Long> busy = new HashSet<>();
         for (Adapter.Ended<Firing> end : ends) {
             List<String> touched = requireNonNull(triggers.get(end.job().id));
+            touched.forEach(name -> entries.recognize(name, end.prepared().entry));
             boolean needsJob = end.prepared().changed != null || deletes(end);
             if (touched.stream().anyMatch(entries::busy) || (needsJob && entries.busy(names.job(jobOf(end))))) {
                 busy.add(end.job().id);

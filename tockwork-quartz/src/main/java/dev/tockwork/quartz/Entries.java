@@ -141,6 +141,23 @@ final class Entries {
         return type.cast(slot.value);
     }
 
+    /** An entry as this transaction has flushed it. */
+    record Written(String text, Object value) {}
+
+    @Nullable
+    Written written(String name) {
+        Slot slot = loaded(name);
+        return slot.text == null || slot.value == null ? null : new Written(slot.text, slot.value);
+    }
+
+    /** Spares the parsing of an entry that is still as an earlier transaction wrote it. */
+    void recognize(String name, @Nullable Written earlier) {
+        Slot slot = slots.get(name);
+        if (slot != null && slot.value == null && !slot.changed && earlier != null && earlier.text.equals(slot.text)) {
+            slot.value = earlier.value;
+        }
+    }
+
     /** Empty if it is absent, or damaged. */
     <T> Optional<T> readable(String name, Class<T> type) {
         try {

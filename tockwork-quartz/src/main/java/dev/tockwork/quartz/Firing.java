@@ -22,6 +22,9 @@ final class Firing {
     final @Nullable Calendar calendar;
     final @Nullable Misfire misfire;
 
+    /** The trigger's entry as the admission left it. */
+    volatile Entries.@Nullable Written entry;
+
     /** Whether a worker has taken it up, after which only recovery may repeat it. */
     volatile boolean begun;
 

@@ -17,9 +17,15 @@ final class Names {
     private static final int DIGEST_BYTES = 16;
 
     private final String scheduler;
+    private final String jobs;
+    private final String triggers;
+    private final String pauses;
 
     Names(String scheduler) {
         this.scheduler = part(scheduler);
+        jobs = under("job");
+        triggers = under("trigger");
+        pauses = under("paused");
     }
 
     String type() {
@@ -27,11 +33,11 @@ final class Names {
     }
 
     String jobs() {
-        return under("job");
+        return jobs;
     }
 
     String triggers() {
-        return under("trigger");
+        return triggers;
     }
 
     String calendars() {
@@ -39,7 +45,7 @@ final class Names {
     }
 
     String pauses() {
-        return under("paused");
+        return pauses;
     }
 
     String job(JobKey key) {
@@ -82,7 +88,7 @@ final class Names {
     }
 
     private static String keyed(String kind, Key<?> key) {
-        return group(kind, key.getGroup()) + part(key.getName());
+        return kind + part(key.getGroup()) + "/" + part(key.getName());
     }
 
     private static String part(String text) {
@@ -91,6 +97,13 @@ final class Names {
 
     /** Leaves only what every database can store. A part also loses the separator, and stays unlike all others. */
     private static String escape(String text, boolean part) {
+        int plain = 0;
+        while (plain < text.length() && isPlain(text.charAt(plain))) {
+            plain++;
+        }
+        if (plain == text.length()) {
+            return text;
+        }
         StringBuilder escaped = new StringBuilder();
         for (int i = 0; i < text.length(); ) {
             int c = text.codePointAt(i);
@@ -104,6 +117,10 @@ final class Names {
             }
         }
         return escaped.toString();
+    }
+
+    private static boolean isPlain(char c) {
+        return c >= ' ' && c <= '~' && c != '/' && c != '%';
     }
 
     private static String shorten(String text, int most) {

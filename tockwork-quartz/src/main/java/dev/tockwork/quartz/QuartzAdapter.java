@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.quartz.JobPersistenceException;
+import org.quartz.SchedulerException;
 
 /** Where the engine calls in. */
 final class QuartzAdapter implements Adapter<Firing> {
@@ -63,11 +64,7 @@ final class QuartzAdapter implements Adapter<Firing> {
 
     @Override
     public boolean repeatable(String payload) {
-        try {
-            return Ticket.read(payload).recover();
-        } catch (JobPersistenceException unreadable) {
-            return false;
-        }
+        return Ticket.recovers(payload);
     }
 
     @Override
@@ -110,9 +107,14 @@ final class QuartzAdapter implements Adapter<Firing> {
     }
 
     @Override
-    public CompletionStage<Outcome> run(Firing firing, Run run) {
+    public void host(Runnable worker) {
+        requireNonNull(workers).host(worker);
+    }
+
+    @Override
+    public CompletionStage<Outcome> run(Firing firing, Run run) throws SchedulerException {
         admitted.remove(run.jobId());
-        return requireNonNull(workers).run(firing);
+        return Stages.of(requireNonNull(workers).run(firing, run));
     }
 
     @Override

@@ -43,6 +43,11 @@ record Ticket(
         return Json.read("The firing", payload, Ticket.class);
     }
 
+    /** Spares the engine's loop the parsing. A quote within a name is escaped, so this text can only be the field. */
+    static boolean recovers(String payload) {
+        return payload.contains(",\"recover\":true");
+    }
+
     /** Quartz counts milliseconds, which leaves the microseconds to put higher priorities first. */
     static long dueAt(long millis, int priority) {
         long size = Math.abs((long) priority);

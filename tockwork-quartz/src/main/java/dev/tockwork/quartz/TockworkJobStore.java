@@ -198,7 +198,7 @@ public final class TockworkJobStore extends StoreMethods {
     @Override
     public void triggeredJobComplete(
             OperableTrigger trigger, JobDetail job, CompletedExecutionInstruction instruction) {
-        requireNonNull(workers).completed(instruction);
+        Workers.completed(instruction);
     }
 
     @Override

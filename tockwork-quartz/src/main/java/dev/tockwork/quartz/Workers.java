@@ -1,10 +1,8 @@
 package dev.tockwork.quartz;
 
 import dev.tockwork.Outcome;
-import dev.tockwork.spi.Stages;
+import dev.tockwork.Run;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -24,16 +22,16 @@ import org.quartz.core.QuartzScheduler;
 import org.quartz.listeners.JobListenerSupport;
 import org.quartz.spi.SchedulerSignaler;
 import org.quartz.spi.ThreadPool;
-import org.quartz.spi.TriggerFiredBundle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs firings in Quartz's own shell, on the threads of the application's Quartz thread pool. */
 final class Workers {
     private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
+    private static final Logger SHELL_LOG = LoggerFactory.getLogger(JobRunShell.class);
     private static final Outcome HAND_BACK = Outcome.snooze(Duration.ZERO);
     private static final long FULL_POOL_MILLIS = 100;
-    private static final ThreadLocal<Task> CURRENT = new ThreadLocal<>();
+    private static final ThreadLocal<Shell> CURRENT = new ThreadLocal<>();
 
     private final QuartzScheduler scheduler;
     private final Scheduler facade;
@@ -87,24 +85,87 @@ final class Workers {
         announcer.execute(() -> notice.accept(scheduler.getSchedulerSignaler()));
     }
 
-    CompletionStage<Outcome> run(Firing firing) {
-        Task task = new Task(firing);
+    /** Moves one of the engine's workers to the pool. */
+    void host(Runnable worker) {
         try {
             // Only an executor that others share refuses.
             while (accepting()) {
-                if (pool.runInThread(task)) {
-                    return task;
+                if (pool.runInThread(worker)) {
+                    return;
                 }
                 Thread.sleep(FULL_POOL_MILLIS);
             }
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();
         }
-        return Stages.of(HAND_BACK);
+        worker.run();
+    }
+
+    /** Throws what the job or its factory threw, for the history. */
+    Outcome run(Firing firing, Run run) throws SchedulerException {
+        if (!enter()) {
+            return HAND_BACK;
+        }
+        try {
+            firing.begun = true;
+            if (firing.misfire != null) {
+                firing.misfire.announce(scheduler.getSchedulerSignaler());
+            }
+            Shell shell = new Shell(facade, firing);
+            shell.initialize(scheduler);
+            if (shell.context().getJobInstance() instanceof InterruptableJob job) {
+                // An operator has cancelled the run, or this node is losing it. The engine interrupts the thread too.
+                run.onCancel(() -> new Thread(() -> interrupt(job), "tockwork-quartz-interrupt").start());
+            }
+            execute(shell);
+            keepData(firing);
+            if (shell.failure != null) {
+                throw shell.failure;
+            }
+            return Outcome.done();
+        } finally {
+            leave();
+        }
+    }
+
+    private void execute(Shell shell) {
+        CURRENT.set(shell);
+        try {
+            shell.run();
+        } finally {
+            if (shell.listed) {
+                // A listener that throws keeps Quartz's own from taking the job off the list of running ones.
+                scheduler.getInternalJobListeners().forEach(own -> own.jobWasExecuted(shell.context(), null));
+            }
+            CURRENT.remove();
+        }
+    }
+
+    private void keepData(Firing firing) throws JobPersistenceException {
+        if (Classes.traits(firing.job.getJobClass()).persistsData()
+                && firing.job.getJobDataMap().isDirty()) {
+            try {
+                StoredJob changed = codec.write(firing.job);
+                // One that is too large must fail here, and not in the transaction.
+                Json.write(changed);
+                firing.changed = changed;
+            } catch (JobPersistenceException e) {
+                scheduler.notifySchedulerListenersError("The job's data was not saved", e);
+                throw e;
+            }
+        }
+    }
+
+    private static void interrupt(InterruptableJob job) {
+        try {
+            job.interrupt();
+        } catch (UnableToInterruptJobException e) {
+            LOG.warn("Job {} could not be interrupted", job.getClass().getName(), e);
+        }
     }
 
     /** Takes what the shell on this thread asks of the store. */
-    void completed(CompletedExecutionInstruction instruction) {
+    static void completed(CompletedExecutionInstruction instruction) {
         CURRENT.get().firing.instruction = instruction;
     }
 
@@ -121,109 +182,27 @@ final class Workers {
         }
     }
 
-    /** Completes only when the job has returned, so that its exclusion is held until then. */
-    private final class Task extends CompletableFuture<Outcome> implements Runnable {
-        private final Firing firing;
-        private @Nullable Thread thread;
-        private volatile @Nullable Shell shell;
-        private @Nullable Throwable failure;
-        private boolean executed;
-
-        Task(Firing firing) {
-            this.firing = firing;
-        }
-
-        @Override
-        public void run() {
-            synchronized (this) {
-                if (isDone() || !enter()) {
-                    complete(HAND_BACK);
-                    return;
-                }
-                thread = Thread.currentThread();
-                firing.begun = true;
-            }
-            CURRENT.set(this);
-            try {
-                execute();
-            } catch (Throwable e) {
-                LOG.error("Job {} could not be run", firing.job.getKey(), e);
-                failure = e;
-            } finally {
-                CURRENT.remove();
-                synchronized (this) {
-                    thread = null;
-                }
-                Thread.interrupted();
-                leave();
-            }
-            if (failure == null) {
-                complete(Outcome.done());
-            } else {
-                completeExceptionally(failure);
-            }
-        }
-
-        private void execute() throws SchedulerException {
-            if (firing.misfire != null) {
-                firing.misfire.announce(scheduler.getSchedulerSignaler());
-            }
-            Shell made = new Shell(facade, firing.bundle());
-            made.initialize(scheduler);
-            shell = made;
-            try {
-                made.run();
-            } finally {
-                if (!executed) {
-                    // A listener that throws keeps Quartz's own from taking the job off the list of running ones.
-                    scheduler.getInternalJobListeners().forEach(own -> own.jobWasExecuted(made.context(), null));
-                }
-            }
-            if (Classes.traits(firing.job.getJobClass()).persistsData()
-                    && firing.job.getJobDataMap().isDirty()) {
-                try {
-                    StoredJob changed = codec.write(firing.job);
-                    // One that is too large must fail here, and not in the transaction.
-                    Json.write(changed);
-                    firing.changed = changed;
-                } catch (JobPersistenceException e) {
-                    scheduler.notifySchedulerListenersError("The job's data was not saved", e);
-                    failure = e;
-                }
-            }
-        }
-
-        /** The engine wants the run to stop: an operator has cancelled it, or this node is losing it. */
-        @Override
-        public synchronized boolean cancel(boolean mayInterrupt) {
-            if (!firing.begun) {
-                complete(HAND_BACK);
-            } else if (thread != null) {
-                thread.interrupt();
-                Shell made = shell;
-                if (made != null && made.context().getJobInstance() instanceof InterruptableJob job) {
-                    new Thread(() -> interrupt(job), "tockwork-quartz-interrupt").start();
-                }
-            }
-            return false;
-        }
-
-        private void interrupt(InterruptableJob job) {
-            try {
-                job.interrupt();
-            } catch (UnableToInterruptJobException e) {
-                LOG.warn("Job {} could not be interrupted", firing.job.getKey(), e);
-            }
-        }
-    }
-
     private static final class Shell extends JobRunShell {
-        Shell(Scheduler scheduler, TriggerFiredBundle bundle) {
-            super(scheduler, bundle);
+        final Firing firing;
+        /** Whether Quartz lists the job as running. */
+        boolean listed;
+
+        @Nullable
+        JobExecutionException failure;
+
+        Shell(Scheduler scheduler, Firing firing) {
+            super(scheduler, firing.bundle());
+            this.firing = firing;
         }
 
         JobExecutionContext context() {
             return jec;
+        }
+
+        /** Users have configured their logging under Quartz's name. */
+        @Override
+        protected Logger getLog() {
+            return SHELL_LOG;
         }
     }
 
@@ -236,14 +215,14 @@ final class Workers {
 
         @Override
         public void jobToBeExecuted(JobExecutionContext context) {
-            CURRENT.get().executed = false;
+            CURRENT.get().listed = true;
         }
 
         @Override
         public void jobWasExecuted(JobExecutionContext context, @Nullable JobExecutionException failure) {
-            Task task = CURRENT.get();
-            task.executed = true;
-            task.failure = failure;
+            Shell shell = CURRENT.get();
+            shell.listed = false;
+            shell.failure = failure;
         }
     }
 }

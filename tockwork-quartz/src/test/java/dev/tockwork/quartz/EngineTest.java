@@ -69,8 +69,10 @@ class EngineTest {
                         .build());
         try (Tockwork client = client(cluster)) {
             client.cancel(pending(cluster).get(0));
-            Cluster.until(() -> Jobs.plus(start, Jobs.HOUR)
-                    .equals(node.getTrigger(triggerKey("t")).getNextFireTime()));
+            Cluster.until(() -> node.getTrigger(triggerKey("t"))
+                    .getNextFireTime()
+                    .toInstant()
+                    .equals(start.toInstant().plus(Jobs.HOUR)));
             client.cancel(pending(cluster).get(0));
         }
         Cluster.until(() -> !node.checkExists(jobKey("j")));

@@ -1,6 +1,7 @@
 package dev.tockwork.engine.node;
 
 import dev.tockwork.engine.rules.Ending;
+import dev.tockwork.spi.Adapter;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -88,7 +89,8 @@ final class Dispatcher {
     /** If the JVM has no thread to give, the watchdog's next sweep asks again. */
     private void summon() {
         try {
-            node.platform.workers().execute(this::work);
+            Adapter<?> adapter = node.settings.adapter();
+            node.platform.workers().execute(adapter == null ? this::work : () -> adapter.host(this::work));
         } catch (RuntimeException | OutOfMemoryError e) {
             LOG.warn("Cannot start a thread for a handler: {}", e.toString());
             lock.lock();
