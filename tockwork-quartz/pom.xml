@@ -28,6 +28,13 @@
       <artifactId>quartz</artifactId>
       <version>${quartz.version}</version>
       <scope>provided</scope>
+      <exclusions>
+        <!-- Quartz 2.3 brings it, and it would hide the tests' own HikariCP. -->
+        <exclusion>
+          <groupId>com.zaxxer</groupId>
+          <artifactId>HikariCP-java7</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.tockwork</groupId>

@@ -112,7 +112,9 @@ final class Admission {
         } catch (StoreException e) {
             throw e;
         } catch (JobPersistenceException | RuntimeException | LinkageError | StackOverflowError e) {
-            if (e.getCause() instanceof ClassNotFoundException missing && missing.getMessage() != null) {
+            if (e.getCause() instanceof ClassNotFoundException missing
+                    && missing.getMessage() != null
+                    && edit.model.classes().find(missing.getMessage()).isEmpty()) {
                 return new Adapter.Decision.Requeue<>(row.dueAt, missing.getMessage());
             }
             if (trigger != null && trigger.awaits(row.id)) {

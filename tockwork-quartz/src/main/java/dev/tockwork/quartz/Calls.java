@@ -10,6 +10,8 @@ import org.quartz.JobPersistenceException;
 
 /** Runs each call of the API in one transaction: the caller's if the host knows of one, and otherwise its own. */
 record Calls(Model model, Host host, Ledger.Access access) {
+    private static final int MAX_TRIES = 10;
+
     interface Step<T> {
         T apply(Edit edit) throws JobPersistenceException;
     }
@@ -27,10 +29,14 @@ record Calls(Model model, Host host, Ledger.Access access) {
         return call(transaction -> access.edit(
                 transaction,
                 ledger -> Stages.attempt(() -> {
-                    try {
-                        return Stages.of(apply(step, new Edit(model, ledger, false)));
-                    } catch (Entries.Overtaken e) {
-                        return Stages.of(apply(step, new Edit(model, ledger, true)));
+                    for (int tries = 1; ; tries++) {
+                        try {
+                            return Stages.of(apply(step, new Edit(model, ledger, tries > 1)));
+                        } catch (Entries.Overtaken e) {
+                            if (tries == MAX_TRIES) {
+                                throw e;
+                            }
+                        }
                     }
                 })));
     }

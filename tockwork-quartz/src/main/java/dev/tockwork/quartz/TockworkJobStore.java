@@ -14,7 +14,6 @@ import org.quartz.JobDetail;
 import org.quartz.JobPersistenceException;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerConfigException;
-import org.quartz.SchedulerException;
 import org.quartz.Trigger.CompletedExecutionInstruction;
 import org.quartz.Trigger.TriggerState;
 import org.quartz.core.QuartzScheduler;
@@ -137,21 +136,21 @@ public final class TockworkJobStore extends StoreMethods {
                 : null;
     }
 
+    /** Too early to fire, as plugins are yet to start. The {@link Starter} comes after them. */
     @Override
-    public void schedulerStarted() throws SchedulerException {
-        try {
-            schedulerResumed();
-        } catch (RuntimeException e) {
-            throw new SchedulerException("Tockwork could not start: " + e.getMessage(), e);
-        }
-    }
+    public void schedulerStarted() {}
 
     @Override
     public void schedulerResumed() {
         // A pool of no threads is how Quartz is told to only schedule.
         if (workers != null && requireNonNull(setup).pool.getPoolSize() != 0) {
             workers.accept(true);
-            requireNonNull(connected).tockwork.start();
+            try {
+                requireNonNull(connected).tockwork.start();
+            } catch (RuntimeException e) {
+                workers.accept(false);
+                throw new Starter.Failure(e);
+            }
         }
     }
 

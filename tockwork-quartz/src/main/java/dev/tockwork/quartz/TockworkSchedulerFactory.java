@@ -93,13 +93,15 @@ public class TockworkSchedulerFactory extends StdSchedulerFactory {
 
     @Override
     protected Scheduler instantiate(QuartzSchedulerResources resources, QuartzScheduler scheduler) {
-        Scheduler facade = super.instantiate(resources, scheduler);
         Configuration taken = configuration;
-        if (taken != null && resources.getJobStore() instanceof TockworkJobStore store) {
-            LOG.info("Scheduler '{}' runs on Tockwork. {}", resources.getName(), taken.report());
-            store.setUp(new TockworkJobStore.Setup(
-                    taken, () -> host(taken.properties()), scheduler, facade, resources.getThreadPool()));
+        if (taken == null || !(resources.getJobStore() instanceof TockworkJobStore store)) {
+            return super.instantiate(resources, scheduler);
         }
+        Scheduler facade = Starter.facade(scheduler);
+        resources.addSchedulerPlugin(new Starter(store));
+        LOG.info("Scheduler '{}' runs on Tockwork. {}", resources.getName(), taken.report());
+        store.setUp(new TockworkJobStore.Setup(
+                taken, () -> host(taken.properties()), scheduler, facade, resources.getThreadPool()));
         return facade;
     }
 

@@ -15,10 +15,8 @@ import org.quartz.impl.jdbcjobstore.JobStoreTX;
 /** An engine on a database, which the tests share under different scheduler names. */
 final class Backend {
     static final Backend QUARTZ = new Backend(false, Dbms.POSTGRESQL);
-    static final List<Backend> TOCKWORK = Dbms.found().stream()
-            .filter(d -> d == Dbms.POSTGRESQL || d == Dbms.SQLITE)
-            .map(dbms -> new Backend(true, dbms))
-            .toList();
+    static final List<Backend> TOCKWORK =
+            Dbms.found().stream().map(dbms -> new Backend(true, dbms)).toList();
 
     final boolean tockwork;
     final Dbms dbms;

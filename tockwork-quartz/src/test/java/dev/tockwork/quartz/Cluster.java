@@ -229,6 +229,13 @@ final class Cluster implements AutoCloseable {
         }
     }
 
+    /** The ids of its jobs in Tockwork's tables. */
+    List<Long> pending() throws SQLException {
+        return query("SELECT id FROM tockwork_jobs WHERE type = ?", type()).stream()
+                .map(Long::valueOf)
+                .toList();
+    }
+
     /** The type of its jobs in Tockwork's tables. */
     String type() {
         return "quartz:" + name;

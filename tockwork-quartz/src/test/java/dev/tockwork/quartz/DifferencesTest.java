@@ -81,8 +81,7 @@ class DifferencesTest {
                         .build()),
                 true);
         assertThat(node.getTrigger(triggerKey("t"))).isInstanceOf(CronTrigger.class);
-        assertThat(cluster.query("SELECT id FROM tockwork_jobs WHERE type = ?", cluster.type()))
-                .hasSize(1);
+        assertThat(cluster.pending()).hasSize(1);
     }
 
     @OnTockwork

@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.quartz.ExecuteInJTATransaction;
+import org.quartz.JobPersistenceException;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerConfigException;
 import org.quartz.SchedulerException;
@@ -146,6 +148,27 @@ class FactoryTest {
         assertThat(cluster.node().checkExists(jobKey("j"))).isTrue();
         assertThat(cluster.node("jobStore.tablePrefix=OTHER_").checkExists(jobKey("j")))
                 .isFalse();
+    }
+
+    @Test
+    void aStartThatFailsSaysWhyAndCanBeRepeated() throws Exception {
+        AtomicBoolean down = new AtomicBoolean();
+        Scheduler node = cluster.node("jobStore.dataSource="
+                + Cluster.source(() -> {
+                    if (down.get()) {
+                        throw new SQLException("The database is down", "08001");
+                    }
+                    return cluster.backend.pool().getConnection();
+                }));
+        node.scheduleJob(Jobs.job("j"), Jobs.now("t"));
+        down.set(true);
+        assertThatThrownBy(node::start)
+                .isInstanceOf(SchedulerException.class)
+                .hasStackTraceContaining("The database is down");
+        assertThatThrownBy(() -> node.checkExists(jobKey("j"))).isInstanceOf(JobPersistenceException.class);
+        down.set(false);
+        node.start();
+        cluster.awaitRun(1);
     }
 
     @Test

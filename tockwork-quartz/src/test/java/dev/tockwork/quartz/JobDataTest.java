@@ -4,13 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.quartz.JobBuilder.newJob;
 import static org.quartz.JobKey.jobKey;
+import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
 
+import java.io.IOException;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.quartz.Job;
@@ -141,6 +146,34 @@ class JobDataTest {
         List<?> read =
                 (List<?>) node.getTrigger(triggerKey("t")).getJobDataMap().get("value");
         assertThat(read.get(0)).isSameAs(read);
+    }
+
+    /** Stands for the many values of a very large batch. */
+    public static final class Slow implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        private void writeObject(ObjectOutputStream out) throws IOException {
+            try {
+                Thread.sleep(300);
+            } catch (InterruptedException e) {
+                throw new IOException(e);
+            }
+            out.defaultWriteObject();
+        }
+    }
+
+    @Test
+    void aBatchMayTakeLongerToConvertThanATransactionMayBeIdle() throws Exception {
+        Scheduler node = cluster.node();
+        node.scheduleJob(
+                Jobs.job("j"),
+                IntStream.range(0, 15)
+                        .mapToObj(i -> newTrigger()
+                                .usingJobData(new JobDataMap(Map.of("value", new Slow())))
+                                .build())
+                        .collect(Collectors.toSet()),
+                false);
+        assertThat(node.getTriggersOfJob(jobKey("j"))).hasSize(15);
     }
 
     @Test

@@ -26,7 +26,7 @@ class NodesTest {
     private final List<String> events = new CopyOnWriteArrayList<>();
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
-    /** Schedules a job as it starts. */
+    /** Schedules jobs as it starts, during which nothing may fire. */
     public static final class Plugin implements SchedulerPlugin {
         private Scheduler scheduler;
         private String trigger;
@@ -43,8 +43,11 @@ class NodesTest {
         @Override
         public void start() {
             try {
+                scheduler.scheduleJob(Jobs.job("withdrawn"), Jobs.now("withdrawn"));
+                Thread.sleep(300);
+                scheduler.deleteJob(jobKey("withdrawn"));
                 scheduler.scheduleJob(Jobs.job("j"), Jobs.now(trigger));
-            } catch (SchedulerException e) {
+            } catch (SchedulerException | InterruptedException e) {
                 throw new IllegalStateException(e);
             }
         }
