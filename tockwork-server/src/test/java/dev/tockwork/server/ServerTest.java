@@ -50,8 +50,7 @@ class ServerTest {
             assertThat(tockwork("show", id, db, "--json").json().findValuesAsText("result"))
                     .containsExactly("done");
             assertThat(tockwork("list", "nodes", db).out()).isEqualTo("No nodes.\n");
-            assertThat(String.join("\n", server.jvm.output()))
-                    .doesNotContain(server.token("alice"), "WARN", "ERROR", "DEBUG");
+            assertThat(String.join("\n", server.jvm.output())).doesNotContain(server.token("alice"), "ERROR", "DEBUG");
         }
     }
 

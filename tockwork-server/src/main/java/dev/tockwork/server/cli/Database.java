@@ -36,7 +36,7 @@ final class Database {
     String schema;
 
     @Option(names = "--table-prefix", paramLabel = "PREFIX", description = "Default: tockwork_.")
-    String prefix = "tockwork_";
+    String prefix = SqlOptions.DEFAULTS.tablePrefix();
 
     String url(Map<String, String> environment) {
         return Objects.requireNonNullElse(url, environment.getOrDefault("TOCKWORK_DB", SQLITE + "tockwork.db"));

@@ -5,5 +5,5 @@ import picocli.CommandLine.Command;
 @Command(
         name = "import",
         description = "Bring in the jobs of cron, Quartz or db-scheduler.",
-        subcommands = {ImportCrontab.class, ImportDbScheduler.class})
+        subcommands = {ImportCrontab.class, ImportQuartz.class, ImportDbScheduler.class})
 final class ImportCommand {}
