@@ -1,7 +1,7 @@
 <configuration>
   <include resource="org/springframework/boot/logging/logback/defaults.xml"/>
   <include resource="org/springframework/boot/logging/logback/console-appender.xml"/>
-  <root level="ERROR">
+  <root level="OFF">
     <appender-ref ref="CONSOLE"/>
   </root>
 </configuration>
