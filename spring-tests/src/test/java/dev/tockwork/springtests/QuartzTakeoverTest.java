@@ -4,11 +4,14 @@ import static dev.tockwork.springtests.App.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tockwork.JobType;
 import dev.tockwork.quartz.TockworkJobStore;
+import dev.tockwork.quartz.TockworkSchedulerFactory;
 import dev.tockwork.testing.Postgres;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -28,7 +31,7 @@ import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.jta.JtaTransactionManager;
 
-/** Which schedulers are taken over, and what happens to the jobs that they had. The starter is switched off. */
+/** Which schedulers are taken over, and what happens to the jobs that they had.  */
 class QuartzTakeoverTest {
     @ImportResource("classpath:quartz-beans.xml")
     static class Xml {}
@@ -94,6 +97,66 @@ class QuartzTakeoverTest {
             assertThat(stored.checkExists(new JobKey("greeting"))).isFalse();
             manager.rollback(transaction);
             assertThat(stored.checkExists(new JobKey("greeting"))).isTrue();
+        }
+    }
+
+    @Test
+    void aSchedulerFollowsTheStartersSettingsForTablesAndHistory() throws Exception {
+        try (App app = App.of()
+                .with(App.Feature.QUARTZ, App.Feature.FLYWAY)
+                .set(
+                        "spring.quartz.job-store-type=jdbc",
+                        "spring.quartz.auto-startup=false",
+                        "tockwork.auto-start=false",
+                        "tockwork.tables.mode=flyway",
+                        "tockwork.tables.schema=jobs",
+                        "tockwork.history.maxAge=30")
+                .start()) {
+            for (int days : List.of(40, 20)) {
+                long id =
+                        app.tockwork().enqueue(JobType.of("age-" + days).job()).id();
+                app.tockwork().cancel(id);
+                app.sql()
+                        .update(
+                                "UPDATE jobs.tockwork_runs SET ended_at = ended_at - ? * 86400000000 WHERE job_id = ?",
+                                days,
+                                id);
+            }
+
+            app.bean(Scheduler.class).start();
+
+            eventually()
+                    .untilAsserted(() -> assertThat(app.column("SELECT type FROM jobs.tockwork_runs"))
+                            .containsExactly("age-20"));
+        }
+    }
+
+    @Test
+    void aBeanOutsideAnyContextNamesTheFactoryAndKeepsTheDataSourceThatQuartzWouldUse() throws Exception {
+        String springs = Postgres.shared().newDatabase();
+        String named = Postgres.shared().newDatabase();
+        Properties own = new Properties();
+        own.putAll(Map.of(
+                "org.quartz.jobStore.class", "org.quartz.impl.jdbcjobstore.JobStoreTX",
+                "org.quartz.jobStore.dataSource", "own",
+                "org.quartz.dataSource.own.provider", "hikaricp",
+                "org.quartz.dataSource.own.driver", "org.postgresql.Driver",
+                "org.quartz.dataSource.own.URL", named));
+        for (Map.Entry<String, Properties> expected :
+                Map.of(springs, new Properties(), named, own).entrySet()) {
+            SchedulerFactoryBean bean = new SchedulerFactoryBean();
+            bean.setSchedulerFactoryClass(TockworkSchedulerFactory.class);
+            bean.setDataSource(App.sql(springs).getDataSource());
+            bean.setQuartzProperties(expected.getValue());
+            bean.setJobDetails(JobBuilder.newJob(Greeting.class)
+                    .withIdentity("kept")
+                    .storeDurably()
+                    .build());
+            bean.afterPropertiesSet();
+            bean.destroy();
+
+            assertThat(App.sql(expected.getKey()).queryForList("SELECT name FROM tockwork_settings", String.class))
+                    .anyMatch(name -> name.contains("kept"));
         }
     }
 

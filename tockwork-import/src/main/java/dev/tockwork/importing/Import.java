@@ -179,7 +179,8 @@ public final class Import {
                 old.connection.commit();
             } catch (SQLException e) {
                 ImportException failure = new ImportException(
-                        "Nothing was imported, because the old tables could not be fenced, which needs the right to alter them",
+                        "Nothing was imported, because the old tables could not be fenced. Give this user the right to"
+                                + " alter them, or import without the fence",
                         e);
                 undo(old, marks, failure);
                 throw failure;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import com.github.kagkarlsson.scheduler.SchedulerClient;
+import com.github.kagkarlsson.scheduler.jdbc.DefaultJdbcCustomization;
 import com.github.kagkarlsson.scheduler.serializer.GsonSerializer;
 import com.github.kagkarlsson.scheduler.serializer.JacksonSerializer;
 import com.github.kagkarlsson.scheduler.serializer.JavaSerializer;
@@ -44,6 +46,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -212,7 +215,7 @@ class DbSchedulerConversionTest {
         JobType<String> note = JobType.of("note", String.class);
         try (OldApp app = new OldApp()) {
             app.execute("ALTER TABLE scheduled_tasks RENAME COLUMN priority TO unrelated");
-            var client = com.github.kagkarlsson.scheduler.SchedulerClient.Builder.create(app.old);
+            var client = SchedulerClient.Builder.create(app.old);
             client.build()
                     .scheduleIfNotExists(
                             new TaskInstance<>(
@@ -239,6 +242,29 @@ class DbSchedulerConversionTest {
             assertThat(report.nextAt()).isEqualTo(LATER);
             assertThat(app.tockwork.find(report.jobId()).orElseThrow().payload())
                     .isEqualTo("\"acme as pdf\"");
+        }
+    }
+
+    @Test
+    void timesWithoutAZoneAreReadAsTheyWereWritten() {
+        try (OldApp app = new OldApp(Dbms.H2)) {
+            app.execute("ALTER TABLE scheduled_tasks ALTER COLUMN execution_time timestamp");
+            JdbcDataSource inTokyo = new JdbcDataSource();
+            inTokyo.setUrl(app.old.getJdbcUrl() + ";TIME ZONE=Asia/Tokyo");
+            for (String task : List.of("local", "utc")) {
+                SchedulerClient.Builder.create(inTokyo)
+                        .jdbcCustomization(new DefaultJdbcCustomization(task.equals("utc")))
+                        .build()
+                        .scheduleIfNotExists(new TaskInstance<>(task, task), LATER);
+                DbSchedulerSource source =
+                        DbSchedulerSource.of(inTokyo, app.tockwork).oneTime(task, TICK);
+
+                app.importing(task.equals("utc") ? source.timestampsInUtc() : source)
+                        .withoutFence()
+                        .run();
+
+                assertThat(app.tockwork.find(TICK, task).orElseThrow().dueAt()).isEqualTo(LATER);
+            }
         }
     }
 

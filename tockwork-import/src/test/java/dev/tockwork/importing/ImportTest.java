@@ -30,6 +30,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** What every import promises, shown on db-scheduler. */
 class ImportTest {
@@ -225,6 +226,24 @@ class ImportTest {
             assertThat(mail(app).run().rows())
                     .extracting(Row::name, Row::status)
                     .containsExactly(tuple("digest/a", Status.MOVED));
+        }
+    }
+
+    @Test
+    void aUserWhoCannotRaiseTheFenceImportsNothingUnlessToldToDoWithout() {
+        try (OldApp app = new OldApp()) {
+            app.schedule("mail", "1", "hello", LATER);
+            app.execute("CREATE ROLE guest LOGIN; GRANT SELECT, UPDATE ON scheduled_tasks TO guest");
+            PGSimpleDataSource guest = new PGSimpleDataSource();
+            guest.setUrl(app.old.getJdbcUrl().replace("user=postgres", "user=guest"));
+            Import move =
+                    app.importing(DbSchedulerSource.of(guest, app.tockwork).oneTime("mail", MAIL));
+
+            assertThatThrownBy(move::run).hasMessageContainingAll("could not be fenced", "must be owner");
+            assertThat(app.tockwork.find(MAIL, "1")).isEmpty();
+
+            move.withoutFence().run();
+            assertThat(app.tockwork.find(MAIL, "1")).isPresent();
         }
     }
 

@@ -41,7 +41,15 @@ final class Configuration {
     private static final Set<String> HONOURED_BY_STORE =
             Set.of("class", "dataSource", "isClustered", "misfireThreshold", "tablePrefix", "useProperties");
     private static final Set<String> OWN_SETTINGS = new TreeSet<>(Set.of(
-            "allow", "concurrency", "pollInterval", "recordSuccesses", "schema", "tablePrefix", "verifySchemaOnly"));
+            "allow",
+            "concurrency",
+            "historyMaxAge",
+            "historyMaxEntries",
+            "pollInterval",
+            "recordSuccesses",
+            "schema",
+            "tablePrefix",
+            "verifySchemaOnly"));
 
     /** They tune the scheduler thread, which does not run. */
     private static final Set<String> IGNORED = Set.of(
@@ -194,6 +202,10 @@ final class Configuration {
     Tockwork.Builder<Connection> builder(Host host) {
         Tockwork.Builder<Connection> builder =
                 Tockwork.builder(store(host.dataSource())).recordSuccesses(flag(OWN + "recordSuccesses", true));
+        builder.keepHistory(
+                Duration.ofMillis(
+                        positive(OWN + "historyMaxAge", Duration.ofDays(7).toMillis())),
+                positive(OWN + "historyMaxEntries", 1_000_000));
         if (properties.containsKey(OWN + "pollInterval")) {
             builder.pollInterval(Duration.ofMillis(positive(OWN + "pollInterval", 1)));
         }

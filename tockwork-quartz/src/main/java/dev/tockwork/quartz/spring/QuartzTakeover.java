@@ -2,13 +2,8 @@ package dev.tockwork.quartz.spring;
 
 import dev.tockwork.quartz.TockworkJobStore;
 import dev.tockwork.quartz.TockworkSchedulerFactory;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Properties;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.quartz.SchedulerException;
 import org.quartz.SchedulerMetaData;
 import org.quartz.impl.StdSchedulerFactory;
@@ -17,12 +12,9 @@ import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanInitializationException;
 import org.springframework.beans.factory.config.BeanPostProcessor;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 import org.springframework.transaction.jta.JtaTransactionManager;
-import org.springframework.util.CollectionUtils;
 
 /**
  * Gives each {@link SchedulerFactoryBean} Tockwork's factory, which leaves a scheduler in memory to Quartz. The bean has no
@@ -32,11 +24,11 @@ final class QuartzTakeover implements BeanPostProcessor {
     private static final String STARTERS_BACKEND = "tockworkBackend";
 
     private final BeanFactory beans;
-    private final Environment environment;
+    private final BootSettings settings;
 
     QuartzTakeover(BeanFactory beans, Environment environment) {
         this.beans = beans;
-        this.environment = environment;
+        settings = new BootSettings(environment);
     }
 
     @Override
@@ -73,7 +65,7 @@ final class QuartzTakeover implements BeanPostProcessor {
                 && fields.getPropertyValue("transactionManager") instanceof JtaTransactionManager) {
             throw refusal(name, "its transactionManager is JTA's, and JTA is not supported");
         }
-        if (beans.containsBean(STARTERS_BACKEND) && environment.containsProperty("tockwork.tables.mode")) {
+        if (beans.containsBean(STARTERS_BACKEND) && settings.othersMakeTheTables()) {
             // That bean waits for whoever makes the tables.
             beans.getBean(STARTERS_BACKEND);
         }
@@ -84,46 +76,14 @@ final class QuartzTakeover implements BeanPostProcessor {
             if (type == StdSchedulerFactory.class || type.getEnclosingClass() == SchedulerFactoryBean.class) {
                 bean.setSchedulerFactoryClass(TockworkSchedulerFactory.class);
             }
-            bean.setQuartzProperties(withSettings((Properties) fields.getPropertyValue("quartzProperties")));
+            bean.setQuartzProperties(settings.addTo((Properties) fields.getPropertyValue("quartzProperties")));
         } else if (factory.getClass() == StdSchedulerFactory.class) {
             TockworkSchedulerFactory replacement = new TockworkSchedulerFactory();
             if (new DirectFieldAccessor(factory).getPropertyValue("cfg") instanceof PropertiesParser given) {
-                replacement.initialize(withSettings(given.getUnderlyingProperties()));
+                replacement.initialize(settings.addTo(given.getUnderlyingProperties()));
             }
             bean.setSchedulerFactory(replacement);
         }
-    }
-
-    /** These reach beans that {@code spring.quartz.properties} does not, and keep a scheduler in the starter's tables. */
-    private Properties withSettings(@Nullable Properties given) {
-        Map<String, String> settings = new HashMap<>();
-        Map.of(
-                        "import", "tockwork.quartz.import",
-                        "importSkip", "tockwork.quartz.import-skip",
-                        "importFence", "tockwork.quartz.import-fence",
-                        "importOldNodesStopped", "tockwork.quartz.import-old-nodes-stopped",
-                        "allow", "tockwork.quartz.allow",
-                        "schema", "tockwork.tables.schema",
-                        "tablePrefix", "tockwork.tables.prefix")
-                .forEach((ours, boots) -> text(boots).ifPresent(value -> settings.put(ours, value)));
-        text("tockwork.tables.mode")
-                .filter(mode -> !mode.equalsIgnoreCase("create"))
-                .ifPresent(mode -> settings.put("verifySchemaOnly", "true"));
-        Properties merged = new Properties();
-        settings.forEach((setting, value) -> merged.setProperty("org.quartz.tockwork." + setting, value));
-        CollectionUtils.mergePropertiesIntoMap(given, merged);
-        return merged;
-    }
-
-    /** A YAML list is as good as values with commas between. */
-    private Optional<String> text(String name) {
-        return Optional.ofNullable(environment.getProperty(name))
-                .or(() -> Optional.ofNullable(Binder.get(environment)
-                                .bind(name, Bindable.listOf(String.class))
-                                .orElse(null))
-                        .map(values -> values.stream()
-                                .map(value -> value.replace(",", "\\,"))
-                                .collect(Collectors.joining(","))));
     }
 
     private static BeanInitializationException refusal(String bean, String reason) {
