@@ -19,5 +19,6 @@
   <modules>
     <module>boot3</module>
     <module>boot4</module>
+    <module>web-boot4</module>
   </modules>
 </project>

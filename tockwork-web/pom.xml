@@ -13,7 +13,6 @@
 
   <properties>
     <maven.compiler.parameters>true</maven.compiler.parameters>
-    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencyManagement>

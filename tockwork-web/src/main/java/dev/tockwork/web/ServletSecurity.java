@@ -30,6 +30,7 @@ import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
 import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.csrf.CsrfToken;
 import org.springframework.security.web.csrf.CsrfTokenRequestHandler;
+import org.springframework.security.web.util.matcher.RequestMatcher;
 import org.springframework.web.util.ServletRequestPathUtils;
 import org.springframework.web.util.WebUtils;
 
@@ -49,12 +50,21 @@ final class ServletSecurity implements Filter {
         });
     }
 
-    static boolean covers(Access access, HttpServletRequest request) {
-        try {
-            return access.covers(path(request));
-        } catch (IllegalArgumentException malformed) {
-            // No controller can match it either.
-            return false;
+    record OurPaths(Access access) implements RequestMatcher {
+        @Override
+        public boolean matches(HttpServletRequest request) {
+            try {
+                return access.covers(path(request));
+            } catch (IllegalArgumentException malformed) {
+                // No controller can match it either.
+                return false;
+            }
+        }
+
+        /** Spring Security quotes this in a warning about the paths that it is to ignore. */
+        @Override
+        public String toString() {
+            return "Tockwork's paths, which have a security filter chain of their own";
         }
     }
 
@@ -71,7 +81,7 @@ final class ServletSecurity implements Filter {
             throws IOException, ServletException {
         HttpServletRequest request = (HttpServletRequest) given;
         HttpServletResponse response = (HttpServletResponse) answer;
-        if (!covers(access, request)) {
+        if (!new OurPaths(access).matches(request)) {
             next.doFilter(request, response);
             return;
         }

@@ -74,7 +74,7 @@ public final class TockworkWebAutoConfiguration {
             WebSecurityCustomizer tockworkWebExemption(Access access) {
                 return web -> {
                     if (!access.usesApplicationLogin()) {
-                        web.ignoring().requestMatchers(request -> ServletSecurity.covers(access, request));
+                        web.ignoring().requestMatchers(new ServletSecurity.OurPaths(access));
                     }
                 };
             }

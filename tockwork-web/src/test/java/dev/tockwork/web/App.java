@@ -34,7 +34,7 @@ import org.springframework.web.bind.annotation.RestController;
 public final class App implements AutoCloseable {
     public static final String OPERATOR = "operator-secret-0123456789";
     public static final String VIEWER = "viewer-secret-0123456789";
-    static final String[] TOKENS = {
+    private static final String[] TOKENS = {
         "tockwork.web.tokens[0].name=olga",
         "tockwork.web.tokens[0].role=operator",
         "tockwork.web.tokens[0].secret=" + OPERATOR,
@@ -136,6 +136,10 @@ public final class App implements AutoCloseable {
                 .map(name -> ClassUtils.resolveClassName(name, null))
                 .findAny()
                 .orElseThrow();
+    }
+
+    public static App withTokens(Stack stack) {
+        return new App(stack, builder -> builder.properties(TOKENS));
     }
 
     /** Has tokens, a running node, and Boot's default security on its own paths. It lasts as long as the JVM. */

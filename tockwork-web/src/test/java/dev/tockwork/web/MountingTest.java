@@ -26,7 +26,7 @@ class MountingTest {
         return new DefaultResourceLoader(new ClassLoader(MountingTest.class.getClassLoader()) {
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-                if (name.matches("org\\.springframework\\.(security\\.config|boot\\.security)\\..*")) {
+                if (name.startsWith("org.springframework.security.config.")) {
                     throw new ClassNotFoundException(name);
                 }
                 return super.loadClass(name, resolve);
