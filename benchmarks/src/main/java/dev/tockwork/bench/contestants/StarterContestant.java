@@ -10,6 +10,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.function.Consumer;
 import org.springframework.boot.Banner;
+import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
@@ -35,6 +36,7 @@ final class StarterContestant extends TockworkContestant {
     private StarterContestant(Setup setup, HikariDataSource pool) {
         super(setup, JdbcStore.of(pool), () -> {}, (builder, type) -> {});
         context = new SpringApplicationBuilder(TockworkAutoConfiguration.class)
+                .web(WebApplicationType.NONE)
                 .bannerMode(Banner.Mode.OFF)
                 .logStartupInfo(false)
                 .properties("tockwork.auto-start=false")

@@ -65,7 +65,7 @@ record Backlog(int types, int payloadBytes) {
         return trial.size() / seconds;
     }
 
-    private Iterable<List<Payload>> batches(int size) {
+    Iterable<List<Payload>> batches(int size) {
         return () -> IntStream.iterate(0, from -> from < size, from -> from + BATCH)
                 .mapToObj(from -> IntStream.range(from, Math.min(size, from + BATCH))
                         .mapToObj(id -> Payload.of(id, Instant.now(), payloadBytes))

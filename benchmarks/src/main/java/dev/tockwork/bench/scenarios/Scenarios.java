@@ -28,6 +28,8 @@ public final class Scenarios {
             new Pages(),
             BulkEnqueue.plain(),
             new ConcurrentEnqueue(),
+            new RestEnqueue(),
+            new OpenDashboard(),
             Drain.recoverableFirings(),
             Drain.plainFirings(),
             BulkEnqueue.triggers());

@@ -197,7 +197,7 @@ class DashboardTest {
                 .fill("payload", "{\"id\": 12345678901234567890}");
         browser.fill("cron", "61 9 * * *")
                 .holds("!!document.querySelector('#preview .bad') && document.forms[0].cron.ariaInvalid === 'true'");
-        browser.click("Quartz: seconds first, with ?")
+        browser.click("Quartz: with a ?")
                 .fill("cron", "0 15 18 L * ?")
                 .fill("zone", "Asia/Tokyo")
                 .click("Not on weekends");

@@ -15,7 +15,7 @@ const KINDS = [
   ['rrule', 'By an iCalendar rule'],
   ['custom', 'By a kind of your own'],
 ];
-const DIALECTS = [['unix', 'Unix: 5 fields'], ['spring', 'Spring: seconds first'], ['quartz', 'Quartz: seconds first, with ?']];
+const DIALECTS = [['unix', 'Unix: 5 fields'], ['spring', 'Spring: seconds first'], ['quartz', 'Quartz: with a ?']];
 const MISSED = [['run-once', 'Run once for them all'], ['skip', 'Skip them'], ['run-all', 'Run each one']];
 const OVERLAP = [['skip', 'Skip the new firing'], ['queue', 'Run it afterwards'], ['allow', 'Run both'], ['replace', 'Cancel the old run']];
 const EXCLUDING = 'excluding:';
@@ -45,7 +45,7 @@ export function editorFields(stored, types, calendars) {
     section('When', timingFields(given, input)),
     section('Policies',
       input('missed', 'If firings are missed', { options: MISSED }),
-      input('missedLimit', 'Missed after', { placeholder: '1m', hint: 'For “Run each one”: how far back to go' }),
+      input('missedLimit', 'Missed after', { placeholder: '1m', hint: 'Or how far back to run each one' }),
       input('overlap', 'If it is still running', { options: OVERLAP }),
       input('start', 'Start', { placeholder: 'such as 2030-01-01T09:00Z' }),
       input('end', 'End', { placeholder: 'never' }),

@@ -46,6 +46,7 @@ function follow(editor, output) {
     const definition = definitionOf(read(editor));
     const { description, firings, error } = await post('preview', definition).catch((failure) => ({ error: failure }));
     if (mine !== turn) return;
+    output.ariaBusy = false;
     blame(editor, error);
     patch(output, error
       ? notice('bad', error.message)
@@ -53,6 +54,7 @@ function follow(editor, output) {
   }
   editor.oninput = editor.onchange = () => {
     showChosenKind(editor);
+    output.ariaBusy = true;
     clearTimeout(timer);
     timer = setTimeout(preview, TYPING_MILLIS);
   };

@@ -41,12 +41,12 @@ const unknown = (id) => [
   card(null, empty('There is no such job', 'It never existed, or it has finished and the history no longer holds it.', linkButton('All jobs', to('jobs')))),
 ];
 
-function actions({ id, state, cancelled }) {
+function actions({ id, state, cancelled, managed }) {
   const remove = (verb, label) => bulkButton(verb, label, `job #${id}`, { ids: [id] });
   if (state === 'failed') {
     return [actionButton('Retry', () => post(`jobs/${id}/retry`).then(() => `Job #${id} is due again.`), 'primary'), remove('discard', 'Discard')];
   }
-  const reschedule = state !== 'claimed' && dialogButton('Reschedule', {
+  const reschedule = state !== 'claimed' && !managed && dialogButton('Reschedule', {
     title: `Reschedule job #${id}`,
     content: () => fields(field('at', 'Due at', { type: 'datetime-local', hint: 'In your own time zone. Leave it empty for now.' })),
     action: ({ at }) => post(`jobs/${id}/reschedule`, { at: at && new Date(at).toISOString() }).then(() => `Rescheduled job #${id}.`),

@@ -66,6 +66,6 @@ function forMatching(filter) {
 }
 
 function nothingYet() {
-  const example = `curl ${new URL('api/jobs', location.href)} \\\n  -H "Authorization: Bearer $TOKEN" \\\n  --json '{"type": "send-invoice", "payload": {"id": 42}}'`;
+  const example = `curl ${new URL('api/jobs', location.href)} \\\n  -H "Authorization: Bearer $TOKEN" \\\n  -d '{"type": "send-invoice", "payload": {"id": 42}}'`;
   return empty('No jobs are waiting', ['Those that have finished are in the ', link(to('history'), 'history'), '. Any program can add one:'], code(example));
 }

@@ -37,12 +37,14 @@ export function latenessChart(activity) {
 export function backlogChart({ at, types }) {
   const time = Date.parse(at);
   const values = ['due', 'running'].map((key) => types.reduce((total, type) => total + type[key], 0));
+  // One reading would be a dot, so the first is drawn as a second's worth.
+  if (!readings.some((reading) => reading.time > time - BACKLOG_MILLIS)) readings = [{ time: time - 1000, values }];
   readings = [...readings.filter((reading) => reading.time > time - BACKLOG_MILLIS && reading.time < time), { time, values }];
   return chart({
     title: 'Backlog since opened',
     series: [{ label: 'Due', tone: 'accent' }, { label: 'Running', tone: 'busy' }],
     points: readings,
-    from: Math.min(readings[0].time, time - 30_000),
+    from: readings[0].time,
     to: time,
     format: compact,
     least: 2,

@@ -7,9 +7,9 @@ import { actionButton, dialogButton, explaining } from './dialogs.js';
 import { field, fields } from './forms.js';
 
 const BULK = {
-  retry: ['Retry', 'Retried', 'Each failed job becomes due now, with all its retries back.', ''],
-  cancel: ['Cancel', 'Cancelled', 'They will not run, and running ones are stopped. Jobs that wait for them are cancelled too.', 'danger'],
-  discard: ['Discard', 'Discarded', 'Failed jobs are removed for good, and jobs that wait for them are cancelled.', 'danger'],
+  retry: ['Retry', 'Retried', 'A failed job becomes due now, with all its retries back.', ''],
+  cancel: ['Cancel', 'Cancelled', 'A cancelled job does not run, or is stopped if it is running. Jobs that wait for it are cancelled too.', 'danger'],
+  discard: ['Discard', 'Discarded', 'A discarded job is removed for good. Jobs that wait for it are cancelled.', 'danger'],
 };
 
 /** `choice` is the body for the API, and `what` says the same in words. */
@@ -24,12 +24,13 @@ export function bulkButton(verb, label, what, choice, afterwards) {
       const { changed, results } = await post(`jobs/${verb}`, choice);
       const left = Object.values(results).reduce((a, b) => a + b, 0) - changed;
       afterwards?.();
-      return `${past} ${plural(changed, 'job')}.${left ? ` ${left} could not be: finished, in another state, or with a key that is taken.` : ''}`;
+      const others = left ? ` ${left} could not be: finished, in another state, or with a key that is taken.` : '';
+      return `${past} ${plural(changed, 'job')}.${others}`;
     },
   });
 }
 
-export const payloadField = (value) => field('payload', 'Payload', { rows: 5, value, placeholder: 'JSON, or empty for none' });
+export const payloadField = (value) => field('payload', 'Payload', { rows: 4, value, placeholder: 'JSON, or empty for none' });
 
 export function enqueueButton(kind) {
   return dialogButton('Enqueue a job', {

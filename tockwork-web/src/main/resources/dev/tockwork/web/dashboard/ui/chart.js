@@ -15,7 +15,7 @@ function roundUp(value) {
 /** A point has a `time` in milliseconds and its `values`, one for each of the `series`. */
 export function chart({ title, series, points, from, to, format, least, bars }) {
   const height = ({ values }) => (bars ? values.reduce((a, b) => a + b) : Math.max(...values));
-  const top = roundUp(Math.max(least, ...points.map(height)));
+  const top = roundUp(Math.max(least, ...points.map((point) => height(point) * 1.05)));
   const x = (time) => ((time - from) / (to - from || 1)) * SIZE;
   const y = (value) => SIZE - (value / top) * SIZE;
   const width = (index) => (points[index + 1] ? x(points[index + 1].time) : SIZE) - x(points[index].time);

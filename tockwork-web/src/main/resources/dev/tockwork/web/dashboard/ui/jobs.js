@@ -21,8 +21,10 @@ export function stateOf(job) {
   return job.failures ? 'retrying' : 'scheduled';
 }
 
-/** A firing of another scheduler's API, such as Quartz's, goes by that scheduler's key, less the mark that makes it unique. */
-const ownKey = ({ key, managed }) => (managed !== false && key?.match(/^(.+) #[0-9a-z]{6}$/s)?.[1]) || null;
+export const isQuartz = (type) => type.startsWith('quartz:');
+
+/** A Quartz firing goes by the keys of its job and trigger, less the mark that tells it from their other firings. */
+const ownKey = ({ type, key }) => (isQuartz(type) ? key?.replace(/ #[0-9a-z]+$/, '') : null);
 
 export const titleOf = (jobOrRun) => ownKey(jobOrRun) ?? jobOrRun.type;
 
@@ -41,9 +43,11 @@ export function progress({ progress: fraction, progressNote }) {
 
 export const errorLine = (text) => h('span', { class: 'toned bad', title: firstLine(text) }, firstLine(text));
 
-export const took = (run) => (run.startedAt ? duration(between(run.startedAt, run.endedAt) || 0.001) : null);
+const elapsed = (from, to) => (between(from, to) ? duration(between(from, to)) : '<1ms');
 
-export const late = (run) => (run.startedAt ? duration(between(run.dueAt, run.startedAt)) : null);
+export const took = (run) => run.startedAt && elapsed(run.startedAt, run.endedAt);
+
+export const late = (run) => run.startedAt && elapsed(run.dueAt, run.startedAt);
 
 export const RUN_COLUMNS = {
   job: ['Job', (run) => jobLink(run.jobId), 'tight'],
