@@ -81,6 +81,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.tockwork</groupId>
+      <artifactId>tockwork-quartz</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.quartz-scheduler</groupId>
+      <artifactId>quartz</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
       <scope>test</scope>

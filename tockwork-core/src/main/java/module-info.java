@@ -1,4 +1,5 @@
 /** Tockwork's public API, its engine and the store interface. */
+@SuppressWarnings("module") // It is compiled before the module that it exports to.
 module dev.tockwork {
     requires transitive org.jspecify;
     requires com.fasterxml.jackson.databind;
@@ -9,6 +10,8 @@ module dev.tockwork {
 
     exports dev.tockwork;
     exports dev.tockwork.spi;
+    exports dev.tockwork.time to
+            dev.tockwork.web;
 
     opens dev.tockwork.engine.operations to
             com.fasterxml.jackson.databind;

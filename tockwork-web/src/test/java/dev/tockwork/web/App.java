@@ -161,6 +161,10 @@ public final class App implements AutoCloseable {
         return Tockwork.builder(JdbcStore.of(pool));
     }
 
+    public String jdbcUrl() {
+        return pool.getJdbcUrl();
+    }
+
     public String url() {
         return "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port");
     }

@@ -6,7 +6,6 @@ import dev.tockwork.bench.contestants.Payload;
 import dev.tockwork.bench.harness.Node;
 import dev.tockwork.bench.harness.Trial;
 import dev.tockwork.spring.JobHandler;
-import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -38,31 +37,28 @@ final class WebNode {
         api = "http://127.0.0.1:" + (int) node.await("port") + "/tockwork/api/";
     }
 
-    /** The measured JVM's half. It serves until the driver has finished. */
-    static void serve(Trial trial, boolean runsJobs) throws IOException {
+    /** The measured JVM's half. It serves until that JVM exits. */
+    static void serve(Trial trial, boolean runsJobs) {
         HikariDataSource pool = new HikariDataSource();
         pool.setJdbcUrl(trial.url());
-        try (pool;
-                ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
-                        .bannerMode(Banner.Mode.OFF)
-                        .properties(
-                                "server.address=127.0.0.1",
-                                "server.port=0",
-                                "logging.level.root=warn",
-                                "tockwork.auto-start=false")
-                        .properties(
-                                "tockwork.web.tokens[0].name=benchmark",
-                                "tockwork.web.tokens[0].role=operator",
-                                "tockwork.web.tokens[0].secret=" + TOKEN)
-                        .initializers((GenericApplicationContext beans) ->
-                                beans.registerBean(HikariDataSource.class, () -> pool))
-                        .run()) {
-            if (runsJobs) {
-                context.getBean(Tockwork.class).start();
-            }
-            Node.report("port", context.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
-            Node.awaitFinish();
+        ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
+                .bannerMode(Banner.Mode.OFF)
+                .properties(
+                        "server.address=127.0.0.1",
+                        "server.port=0",
+                        "logging.level.root=warn",
+                        "tockwork.auto-start=false")
+                .properties(
+                        "tockwork.web.tokens[0].name=benchmark",
+                        "tockwork.web.tokens[0].role=operator",
+                        "tockwork.web.tokens[0].secret=" + TOKEN)
+                .initializers(
+                        (GenericApplicationContext beans) -> beans.registerBean(HikariDataSource.class, () -> pool))
+                .run();
+        if (runsJobs) {
+            context.getBean(Tockwork.class).start();
         }
+        Node.report("port", context.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
     }
 
     CompletableFuture<Void> get(String path) {

@@ -8,6 +8,8 @@ import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
+import org.springframework.web.context.request.async.AsyncRequestTimeoutException;
+import org.springframework.web.util.DisconnectedClientHelper;
 
 /** A refusal or a failure, as the caller is told of it: an RFC 9457 problem. */
 public final class Problem extends RuntimeException {
@@ -46,8 +48,12 @@ public final class Problem extends RuntimeException {
             return store.kind() == StoreException.Kind.REJECTED
                     ? new Problem(400, "The database refused the data. The server's log has the cause.")
                     : new Problem(503, "The database is unavailable or busy. A change may or may not have been made.");
+        } else if (failure instanceof AsyncRequestTimeoutException) {
+            return new Problem(503, "The request is taking long. It goes on, so a change may yet be made.");
         }
-        LOG.error("A request to the API failed", failure);
+        if (!DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+            LOG.error("A request to the API failed", failure);
+        }
         return new Problem(500, "The request failed. The server's log has the cause.");
     }
 

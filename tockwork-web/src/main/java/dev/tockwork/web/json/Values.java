@@ -83,10 +83,14 @@ public final class Values {
     }
 
     public static ZoneId zone(String text) {
-        String id =
-                ZONES.stream().filter(text.strip()::equalsIgnoreCase).findAny().orElse(text);
-        String example = Spelling.nearest(text, ZONES).orElse("Europe/Berlin");
-        return parse(id, "a time zone such as " + example, ZoneId::of);
+        return ZONES.stream()
+                .filter(text.strip()::equalsIgnoreCase)
+                .findAny()
+                .map(ZoneId::of)
+                .orElseGet(() -> parse(
+                        text,
+                        "a time zone such as " + Spelling.nearest(text, ZONES).orElse("Europe/Berlin"),
+                        ZoneId::of));
     }
 
     public static long number(String text) {

@@ -9,13 +9,18 @@ import dev.tockwork.Outcome;
 import dev.tockwork.RawJson;
 import dev.tockwork.Schedule;
 import dev.tockwork.Tockwork;
+import dev.tockwork.quartz.TockworkSchedulerFactory;
 import dev.tockwork.web.App;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Date;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -24,6 +29,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
+import org.quartz.Job;
+import org.quartz.JobBuilder;
+import org.quartz.JobDetail;
+import org.quartz.JobExecutionContext;
+import org.quartz.Scheduler;
+import org.quartz.SchedulerException;
+import org.quartz.TriggerBuilder;
 
 /** The dashboard in a real browser. It leaves a picture of each page in target/screenshots. */
 @Tag("slow")
@@ -246,6 +258,51 @@ class DashboardTest {
         browser.clickInRow("holidays", "Delete").confirm("Delete").lacks("25 December");
     }
 
+    public static final class Invoices implements Job {
+        @Override
+        public void execute(JobExecutionContext context) {}
+    }
+
+    @Test
+    void quartzJobsAppearUnderTheirOwnKeys() throws SchedulerException {
+        Properties properties = new Properties();
+        Map.of(
+                        "scheduler.instanceName", "billing",
+                        "threadPool.threadCount", "1",
+                        "jobStore.class", "org.quartz.impl.jdbcjobstore.JobStoreTX",
+                        "jobStore.dataSource", "main",
+                        "dataSource.main.provider", "hikaricp",
+                        "dataSource.main.driver", "org.sqlite.JDBC",
+                        "dataSource.main.URL", app.jdbcUrl())
+                .forEach((key, value) -> properties.setProperty("org.quartz." + key, value));
+        Scheduler scheduler = new TockworkSchedulerFactory(properties).getScheduler();
+        try {
+            JobDetail job = JobBuilder.newJob(Invoices.class)
+                    .withIdentity("invoices", "eu")
+                    .build();
+            Date later = Date.from(Instant.now().plus(Duration.ofDays(1)));
+            scheduler.scheduleJob(
+                    job,
+                    TriggerBuilder.newTrigger()
+                            .withIdentity("monthly", "eu")
+                            .startAt(later)
+                            .build());
+            scheduler.start();
+
+            browser.go("schedules")
+                    .sees("Each Quartz trigger")
+                    .click("quartz:billing")
+                    .sees("eu.invoices by eu.monthly")
+                    .lacks("monthly #")
+                    .screenshot("quartz");
+            scheduler.triggerJob(job.getKey());
+            browser.go("history?type=quartz:billing").sees("eu.invoices by DEFAULT.MT_");
+            scheduler.clear();
+        } finally {
+            scheduler.shutdown(true);
+        }
+    }
+
     @Test
     void usersTextStaysText() {
         String text = "<img src=x id=made>/&amp;%2F#?";
@@ -288,7 +345,7 @@ class DashboardTest {
     void itCanBeWorkedByKeyboardAndRemembersTheTheme() {
         browser.press("?").sees("Go to Schedules").press(Keys.ESCAPE).lacks("Go to Schedules");
         browser.press("g", "s")
-                .sees("hourly-sales")
+                .sees("Recent runs")
                 .press("j")
                 .holds("document.activeElement.closest('tr') === document.querySelector('tbody tr')");
         browser.press(Keys.ENTER).sees("Coming firings");

@@ -11,20 +11,21 @@ import { card, empty, heading, link, notice, table } from '../ui/widgets.js';
 import { backlogChart, latenessChart, throughputChart } from './overview-charts.js';
 import { typesTable } from './overview-types.js';
 
-const WINDOWS = ['5m', '1h', '6h', '1d'];
+const WINDOWS = ['1m', '5m', '1h', '6h', '1d'];
+const USUAL_WINDOW = '5m';
 const MOST_WARNINGS = 5;
 
 export async function overviewPage({ query }) {
   const [statistics, activity, limits, nodes, runs] = await Promise.all([
     get('statistics'),
-    get('activity', { window: query.window ?? WINDOWS[0], buckets: 60 }),
+    get('activity', { window: query.window ?? USUAL_WINDOW, buckets: 60 }),
     get('limits'),
     get('nodes', { limit: 200 }),
     get('runs', { limit: 8 }),
   ]);
   const { job, type, key, result, ended, took, detail } = RUN_COLUMNS;
   return [
-    heading('Overview', null, tabs('window', WINDOWS.map((window) => [window, window]))),
+    heading('Overview', null, tabs('window', WINDOWS.map((window) => [window, window]), USUAL_WINDOW)),
     warnings(statistics, limits, nodes.items),
     tiles(statistics, activity, nodes.items),
     h('div', { class: 'even', 'data-key': 'charts' }, throughputChart(activity), latenessChart(activity), backlogChart(statistics)),
