@@ -7,7 +7,7 @@ import { refresh } from '../lib/live.js';
 import { to } from '../lib/route.js';
 import { isOperator } from '../lib/session.js';
 import { bulkButton, enqueueButton } from '../ui/actions.js';
-import { errorLine, jobLink, progress, stateOf, subtitleOf, titleOf } from '../ui/jobs.js';
+import { errorLine, jobLink, keyOrSchedule, progress, stateOf } from '../ui/jobs.js';
 import { isSet, listCard, narrowed, pick, search, tabs, toolbar } from '../ui/lists.js';
 import { badge, code, empty, heading, link, muted, name, table, when } from '../ui/widgets.js';
 
@@ -32,8 +32,8 @@ export async function jobsPage({ query }, state) {
   const columns = [
     isOperator() && [tick('Choose all', items.map((job) => job.id)), (job) => tick(`Choose job ${job.id}`, [job.id]), 'tight'],
     ['Job', (job) => jobLink(job.id), 'tight'],
-    ['Type', (job) => name(titleOf(job))],
-    ['Key or schedule', subtitleOf],
+    ['Type', (job) => name(job.type)],
+    ['Key or schedule', keyOrSchedule],
     ['State', (job) => badge(stateOf(job))],
     ['Due', (job) => when(job.dueAt)],
     ['Progress, error or payload', detail, 'fill'],

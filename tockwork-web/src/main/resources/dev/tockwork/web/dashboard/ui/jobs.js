@@ -28,10 +28,9 @@ const ownKey = ({ type, key }) => (isQuartz(type) ? key?.replace(/ #[0-9a-z]+$/,
 
 export const titleOf = (jobOrRun) => ownKey(jobOrRun) ?? jobOrRun.type;
 
-/** What tells this job or run from others with its title. */
-export function subtitleOf(jobOrRun) {
-  const { schedule, key, type } = jobOrRun;
-  if (ownKey(jobOrRun)) return muted(name(type));
+export function keyOrSchedule(jobOrRun) {
+  const { schedule, key } = jobOrRun;
+  if (ownKey(jobOrRun)) return name(ownKey(jobOrRun));
   return schedule ? link(toSchedule(schedule), name(schedule)) : muted(name(key));
 }
 
@@ -51,8 +50,8 @@ export const late = (run) => run.startedAt && elapsed(run.dueAt, run.startedAt);
 
 export const RUN_COLUMNS = {
   job: ['Job', (run) => jobLink(run.jobId), 'tight'],
-  type: ['Type', (run) => name(titleOf(run))],
-  key: ['Key or schedule', subtitleOf],
+  type: ['Type', (run) => name(run.type)],
+  key: ['Key or schedule', keyOrSchedule],
   result: ['Result', (run) => badge(run.result)],
   ended: ['Ended', (run) => when(run.endedAt)],
   took: ['Took', (run) => took(run) ?? dash(), 'number'],
