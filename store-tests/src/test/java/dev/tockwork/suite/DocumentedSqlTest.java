@@ -1,6 +1,8 @@
 package dev.tockwork.suite;
 
 import static dev.tockwork.Operations.await;
+import static dev.tockwork.suite.fixture.Database.Kind.MARIADB;
+import static dev.tockwork.suite.fixture.Database.Kind.MYSQL;
 import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
 import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
 import static dev.tockwork.suite.fixture.Samples.FUTURE;
@@ -8,6 +10,8 @@ import static dev.tockwork.suite.fixture.Samples.LONG;
 import static dev.tockwork.suite.fixture.Samples.TEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tockwork.Client;
+import dev.tockwork.Enqueued;
 import dev.tockwork.JobFilter;
 import dev.tockwork.JobSummary;
 import dev.tockwork.JobType;
@@ -28,7 +32,8 @@ import java.util.stream.Stream;
 
 /** Runs the statements in docs/operations.md as they are written there. */
 class DocumentedSqlTest {
-    private static final Pattern BLOCK = Pattern.compile("```sql\\R(.*?)```", Pattern.DOTALL);
+
+    private static final JobType<Invoice> SEND = JobType.of("send-invoice", Invoice.class);
 
     record Invoice(long id) {}
 
@@ -47,17 +52,11 @@ class DocumentedSqlTest {
     @StoreTest
     void theInsertsEnqueueAndTheViewsShowWhatHappened(Cluster cluster) throws IOException {
         Database database = cluster.database();
-        List<String> statements = BLOCK.matcher(Files.readString(Path.of("../docs/operations.md")))
-                .results()
-                .flatMap(block -> Stream.of(block.group(1).split(";\\R")))
-                .toList();
+        List<String> statements = statements("sql");
         Instant before = Instant.now().minusSeconds(1);
         Recorder<Invoice> handler = new Recorder<>();
-        Tockwork tockwork = cluster.node()
-                .named("worker")
-                .handle(JobType.of("send-invoice", Invoice.class), handler)
-                .start()
-                .tockwork();
+        Tockwork tockwork =
+                cluster.node().named("worker").handle(SEND, handler).start().tockwork();
         tockwork.schedules()
                 .put(Schedule.of("nightly", Timing.every(LONG), TEXT.with("")).start(FUTURE));
         await(tockwork.operations().as("alice").pauseSchedule("nightly"));
@@ -80,5 +79,24 @@ class DocumentedSqlTest {
                 .containsExactly("alice");
         assertThat(database.column("SELECT due_at FROM tockwork_job_view").get(0))
                 .startsWith("2100-01-0");
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void twoInsertsMakeAJobThatHoldsItsKey(Cluster cluster) throws IOException {
+        Client client = cluster.client();
+
+        statements("mysql").forEach(cluster.database()::execute);
+
+        assertThat(client.enqueue(SEND.with(new Invoice(1)).key("invoice-42")).status())
+                .isEqualTo(Enqueued.Status.KEPT);
+        assertThat(client.find(SEND, "invoice-42").orElseThrow().payload()).isEqualTo("{\"id\": 42}");
+    }
+
+    private static List<String> statements(String language) throws IOException {
+        return Pattern.compile("```" + language + "\\R(.*?)```", Pattern.DOTALL)
+                .matcher(Files.readString(Path.of("../docs/operations.md")))
+                .results()
+                .flatMap(block -> Stream.of(block.group(1).split(";\\R")))
+                .toList();
     }
 }

@@ -50,8 +50,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 class PagesTest {
@@ -143,16 +141,13 @@ class PagesTest {
         Operations operations = cluster.node().build().tockwork().operations();
         Instant start = Instant.now().minusSeconds(1100).truncatedTo(ChronoUnit.SECONDS);
         // Ten runs a second for 1,000 seconds, each a second late. One in 2,500 failed.
-        String digits = IntStream.range(0, 10)
-                .mapToObj(i -> "SELECT " + i + " AS n")
-                .collect(Collectors.joining(" UNION ALL ", "(", ")"));
         cluster.database().execute("""
                 INSERT INTO tockwork_runs (job_id, type, attempt, result, due_at, started_at, ended_at, schedule)
                 SELECT n, CASE WHEN n = 3 THEN 'rare' ELSE 'usual' END, 1,
                        CASE WHEN n %% 2500 = 7 THEN 'failed' ELSE 'done' END,
                        %2$d - 1000000 + n * 100000, %2$d + n * 100000, %2$d + n * 100000, CASE WHEN n %% 4000 = 0 THEN 's' END
-                FROM (SELECT a.n * 1000 + b.n * 100 + c.n * 10 + d.n AS n FROM %1$s a, %1$s b, %1$s c, %1$s d) numbers ORDER BY n
-                """.formatted(digits, Micros.of(start)));
+                FROM (SELECT n - 1 AS n FROM %1$s) numbers ORDER BY n
+                """.formatted(cluster.database().series(10_000), Micros.of(start)));
 
         Page<RunInfo> first = await(operations.runs(RUNS.type("rare"), null, 10));
         assertThat(first.items()).isEmpty();
