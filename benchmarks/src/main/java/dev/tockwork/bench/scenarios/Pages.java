@@ -21,11 +21,13 @@ import dev.tockwork.bench.harness.Scenario;
 import dev.tockwork.bench.harness.Sql;
 import dev.tockwork.bench.harness.Trial;
 import dev.tockwork.jdbc.JdbcStore;
+import dev.tockwork.testing.Dbms;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -33,46 +35,34 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How much longer the operations API takes on tables a hundred times as large. Calls to the two take turns. */
-final class Pages implements Scenario {
+record Pages(Dbms dbms) implements Scenario {
     private static final int PAGE = 50;
     private static final int WARM_UP = 30;
     private static final int CALLS = 41;
-
-    /** Of each 1,000 jobs, 20 have failed, 20 wait for an exclusion and 20 for job 1, and two are of a rare type. */
-    private static final String JOBS = """
-            INSERT INTO tockwork_jobs (id, type, key, state, exclusion, error, linked, schedule, due_at, payload)
-            SELECT n, CASE WHEN n %% 500 = 499 THEN 'rare' ELSE 'type' || n / 50 %% 5 END, 'key' || n,
-                   CASE n %% 50 WHEN 2 THEN 'failed' WHEN 3 THEN 'waiting' WHEN 4 THEN 'blocked' ELSE 'ready' END,
-                   CASE n %% 50 WHEN 3 THEN 'customer' || n %% 1000 END,
-                   CASE n %% 50 WHEN 2 THEN 'java.io.IOException: order ' || n || ' timed out' END, n %% 50 = 4,
-                   CASE WHEN n %% 500 = 499 THEN 'often' END, %2$d, '{"order": ' || n || '}'
-            FROM generate_series(1, %1$d) n;
-            INSERT INTO tockwork_edges SELECT 1, n, FALSE, 'open', 'root' FROM generate_series(4, %1$d, 50) n;
-            INSERT INTO tockwork_edges SELECT n, 54, FALSE, 'open', 'part' FROM generate_series(5, %1$d, 50) n
-            """;
-
-    /** The last hour's, of which one in 500 failed. */
-    private static final String RUNS = """
-            INSERT INTO tockwork_runs (job_id, type, key, attempt, result, node, due_at, started_at, ended_at, schedule)
-            SELECT -n, 'type' || n %% 5, 'old' || n, 1, CASE WHEN n %% 500 = 0 THEN 'failed' ELSE 'done' END, 'node',
-                   at - 9000, at - 5000, at, CASE WHEN n %% 500 = 1 THEN 'often' END
-            FROM (SELECT n, %2$d - 3600000000 * (%1$d - n) / %1$d AS at FROM generate_series(1, %1$d) n) timed
-            """;
 
     /** Prepares a call on tables of some size. */
     private record Question(String label, BiFunction<Operations, Integer, Supplier<CompletionStage<?>>> call) {}
 
     @Override
     public Plan plan() {
-        return new Plan("pages", 5_000_000, List.of(), List.of(Contestants.TOCKWORK));
+        return new Plan(
+                dbms.isMysql() ? "pages-" + dbms.name().toLowerCase(Locale.ROOT) : "pages",
+                5_000_000,
+                List.of(),
+                List.of(Contestants.TOCKWORK));
+    }
+
+    @Override
+    public boolean possible() {
+        return Dbms.found().contains(dbms);
     }
 
     @Override
     public List<Reading> measure(Trial trial, Lab lab) throws Exception {
         Instant now = Instant.now();
         int few = trial.size() / 100;
-        try (HikariDataSource smallPool = pool(lab.newDatabase());
-                HikariDataSource largePool = pool(trial.url());
+        try (HikariDataSource smallPool = pool(dbms.isMysql() ? lab.newMysqlDatabase(dbms) : lab.newDatabase());
+                HikariDataSource largePool = pool(dbms.isMysql() ? lab.newMysqlDatabase(dbms) : trial.url());
                 Tockwork small = filled(smallPool, few, now);
                 Tockwork large = filled(largePool, trial.size(), now)) {
             List<Reading> readings = new ArrayList<>();
@@ -99,7 +89,7 @@ final class Pages implements Scenario {
         return List.of(
                 jobs("Jobs", jobs, 0),
                 jobs("Jobs of a rare type", jobs.type("rare"), 0),
-                jobs("Jobs of a common type, a tenth of the way in", jobs.type("type1"), 50),
+                jobs("Jobs of a common type, a seventh of the way in", jobs.type("type1"), 50),
                 jobs("Failed jobs", jobs.state(State.FAILED), 0),
                 jobs(
                         "Failed jobs of a type, half way in",
@@ -164,13 +154,9 @@ final class Pages implements Scenario {
         return pool;
     }
 
-    private static Tockwork filled(HikariDataSource pool, int size, Instant now) throws SQLException {
+    private Tockwork filled(HikariDataSource pool, int size, Instant now) throws SQLException {
         Tockwork tockwork = Tockwork.builder(JdbcStore.of(pool)).build();
-        try (Sql sql = new Sql(pool.getJdbcUrl())) {
-            sql.execute(JOBS.formatted(size, now.toEpochMilli() * 1000));
-            sql.execute(RUNS.formatted(size, now.toEpochMilli() * 1000));
-            sql.execute("ALTER TABLE tockwork_jobs ALTER id RESTART WITH " + (size + 1));
-        }
+        LargeTables.fill(dbms, pool.getJdbcUrl(), size, now);
         tockwork.schedules()
                 .put(Schedule.of(
                         "often",
