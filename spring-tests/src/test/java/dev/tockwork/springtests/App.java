@@ -97,7 +97,7 @@ record App(ConfigurableApplicationContext context, String url) implements AutoCl
     }
 
     static String r2dbc(String jdbcUrl) {
-        return jdbcUrl.replaceAll("jdbc:postgresql://(.*)\\?user=(\\w+).*", "r2dbc:postgresql://$2@$1");
+        return jdbcUrl.replaceAll("jdbc:(\\w+)://(.*)\\?user=(\\w+).*", "r2dbc:$1://$3@$2");
     }
 
     private static String allBut(Set<Feature> features) {

@@ -17,11 +17,16 @@ import dev.tockwork.jdbc.JdbcStore;
 import dev.tockwork.suite.fixture.Cluster;
 import dev.tockwork.suite.fixture.Database;
 import dev.tockwork.suite.fixture.StoreTest;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.sqlite.SQLiteDataSource;
 
 /** What only JDBC has: data sources with no pool, and connections in autocommit mode. */
@@ -97,6 +102,43 @@ class JdbcTest {
         assertThatIllegalStateException()
                 .isThrownBy(Tockwork.builder(JdbcStore.of(memory))::build)
                 .withMessageContaining("in-memory");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Oracle, 23.4.0, Oracle 23.4",
+        "MySQL, 5.7.44-log, MySQL 5.7",
+        "MySQL, 5.5.5-10.5.29-MariaDB, MariaDB 10.5",
+        "H2, 2.1.214 (2022-06-13), H2 2.1"
+    })
+    void anyOtherDatabaseIsRefusedByName(String product, String version, String named) {
+        DatabaseMetaData database = stub(
+                DatabaseMetaData.class,
+                Map.of("getDatabaseProductName", product, "getDatabaseProductVersion", version));
+        Connection connection = stub(
+                Connection.class,
+                Map.of(
+                        "getMetaData",
+                        database,
+                        "getAutoCommit",
+                        true,
+                        "getNetworkTimeout",
+                        0,
+                        "getTransactionIsolation",
+                        2));
+
+        assertThatIllegalStateException()
+                .isThrownBy(
+                        Tockwork.builder(JdbcStore.of(stub(DataSource.class, Map.of("getConnection", connection))))
+                                ::build)
+                .withMessageContainingAll(named + " is not supported", "MariaDB 10.6 or later");
+    }
+
+    private static <T> T stub(Class<T> type, Map<String, Object> answers) {
+        return type.cast(Proxy.newProxyInstance(
+                JdbcTest.class.getClassLoader(),
+                new Class<?>[] {type},
+                (self, method, arguments) -> answers.get(method.getName())));
     }
 
     private static DataSource unpooled(Database database) {

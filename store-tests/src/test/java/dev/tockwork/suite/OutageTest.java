@@ -6,6 +6,7 @@ import static dev.tockwork.RunInfo.Result.INTERRUPTED;
 import static dev.tockwork.suite.fixture.Database.Kind.H2;
 import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
 import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
+import static dev.tockwork.suite.fixture.Samples.FUTURE;
 import static dev.tockwork.suite.fixture.Samples.LONG;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
 import static dev.tockwork.suite.fixture.Samples.TEXT;
@@ -16,10 +17,12 @@ import static dev.tockwork.suite.fixture.Samples.promptly;
 import static dev.tockwork.suite.fixture.Samples.succeeding;
 import static dev.tockwork.suite.fixture.Samples.taking;
 import static dev.tockwork.suite.fixture.Waits.eventually;
+import static dev.tockwork.suite.fixture.Waits.inBackground;
 import static dev.tockwork.suite.fixture.Waits.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.tockwork.Change;
 import dev.tockwork.Outcome;
 import dev.tockwork.Retry;
 import dev.tockwork.StoreException;
@@ -227,6 +230,21 @@ class OutageTest {
         throughout(Duration.ofSeconds(2), () -> assertThat(recorder.calls()).isEmpty());
         blocker.rollback();
         assertThat(cluster.awaitFinished(id)).containsExactly(DONE);
+    }
+
+    @StoreTest(except = {SQLITE, H2})
+    void nodeThatFreezesInATransactionOfItsOwnLosesItsLocks(Cluster cluster) {
+        Caller blocker = cluster.begin();
+        long id = cluster.enqueue(TEXT.with("a"));
+        blocker.client().reschedule(id, FUTURE);
+        Node frozen = cluster.node().unreliable().build();
+        inBackground(() -> frozen.client().cancel(id));
+        eventually(() -> assertThat(cluster.database().lockWaits()).isPositive());
+
+        frozen.proxy().blackhole();
+        blocker.rollback();
+
+        assertThat(cluster.client().reschedule(id, FUTURE)).isEqualTo(Change.APPLIED);
     }
 
     private static Future<?> loseReplyOnceHistoryHas(Cluster cluster, Node node, int entries) {

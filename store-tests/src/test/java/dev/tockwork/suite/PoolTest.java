@@ -111,7 +111,7 @@ class PoolTest {
         String isolation = cluster.database().kind() == Database.Kind.MYSQL ? "transaction_isolation" : "tx_isolation";
         String state = cluster.database().isMysql() ? """
                 SELECT concat_ws(' | ', @@wait_timeout, @@innodb_lock_wait_timeout, @@%s, @@time_zone, @@autocommit,
-                  @tockwork.idle, @tockwork.patience, is_used_lock(concat('tockwork ', database())))
+                  @tockwork.idle IS NULL, @tockwork.patience IS NULL, is_used_lock(concat('tockwork ', database())))
                 """.formatted(isolation) : """
                 SELECT concat_ws(' | ',
                   (SELECT string_agg(name || '=' || setting, ',' ORDER BY name) FROM pg_settings

@@ -2,6 +2,8 @@ package dev.tockwork.suite;
 
 import static dev.tockwork.RunInfo.Result.DONE;
 import static dev.tockwork.suite.fixture.Database.Kind.H2;
+import static dev.tockwork.suite.fixture.Database.Kind.MARIADB;
+import static dev.tockwork.suite.fixture.Database.Kind.MYSQL;
 import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
 import static dev.tockwork.suite.fixture.Database.Kind.SQLITE;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
@@ -15,6 +17,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tockwork.Client;
 import dev.tockwork.Tockwork;
+import dev.tockwork.sql.Session;
 import dev.tockwork.suite.fixture.Cluster;
 import dev.tockwork.suite.fixture.Database;
 import dev.tockwork.suite.fixture.Node;
@@ -66,6 +69,17 @@ class SchemaTest {
 
         assertThat(cluster.awaitFinished(node.client().enqueue(TEXT.with("a")).id()))
                 .containsExactly(DONE);
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB, H2})
+    void creationThatWasCutOffIsFinishedByTheNextStart(Cluster cluster) {
+        List<String> script = Session.statementsOf(cluster.pool().ddl(StoreSettings.DEFAULT));
+        script.subList(0, script.size() - 1).forEach(cluster.database()::execute);
+        assertThatIllegalStateException().isThrownBy(verifying(cluster)::build).withMessageContaining("schema version");
+
+        cluster.node().handle(TEXT, succeeding()).start();
+
+        assertThat(cluster.awaitFinished(cluster.enqueue(TEXT.with("a")))).containsExactly(DONE);
     }
 
     @StoreTest

@@ -10,6 +10,7 @@ import io.r2dbc.spi.Result;
 import io.r2dbc.spi.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
@@ -38,9 +39,10 @@ record R2dbcSession(Connection connection) {
         if (e instanceof CompletionException) {
             return e;
         }
-        // A pool's errors are of any class, and have no state.
-        return e instanceof R2dbcException known && known.getSqlState() != null
-                ? SqlErrors.of(known.getSqlState(), known.getErrorCode(), e)
+        // A pool's errors are of any class, and have no state. Nor have many of r2dbc-mysql's, but those have a code.
+        return e instanceof R2dbcException known
+                ? SqlErrors.of(
+                        Objects.requireNonNullElse(known.getSqlState(), CONNECTION_FAILURE), known.getErrorCode(), e)
                 : SqlErrors.of(CONNECTION_FAILURE, 0, e);
     }
 

@@ -3,6 +3,7 @@ package dev.tockwork.engine.rules;
 import dev.tockwork.Enqueued;
 import dev.tockwork.JobInfo;
 import dev.tockwork.RunInfo;
+import dev.tockwork.StoreException;
 import dev.tockwork.spi.Hint;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.JobTable;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores jobs, and settles what happens when a key is taken. */
 public final class Enqueues {
+    /** A key's holder may finish just as we look for it, but not time after time: then a snapshot hides it. */
+    private static final int ROUNDS = 100;
+
     private Enqueues() {}
 
     /**
@@ -60,7 +64,8 @@ public final class Enqueues {
                         edit,
                         inLine(edit, requests, leaders),
                         IntStream.range(0, results.length).boxed().toList(),
-                        results))
+                        results,
+                        ROUNDS))
                 .thenApply(done -> {
                     leaders.stream()
                             .filter(i -> results[i].status() != Enqueued.Status.CREATED)
@@ -100,9 +105,13 @@ public final class Enqueues {
     }
 
     private static CompletableFuture<Void> store(
-            Edit edit, List<Request> requests, List<Integer> open, Enqueued[] results) {
+            Edit edit, List<Request> requests, List<Integer> open, Enqueued[] results, int rounds) {
         if (open.isEmpty()) {
             return Stages.done();
+        }
+        if (rounds == 0) {
+            throw new StoreException(
+                    StoreException.Kind.CONFLICT, "A key is held by a job that this transaction cannot see", null);
         }
         JobTable jobs = edit.tables.jobs();
         List<Integer> taken = new ArrayList<>();
@@ -136,7 +145,7 @@ public final class Enqueues {
                             results[i] = new Enqueued(holder.id, meet(edit, requests.get(i), holder));
                         }
                     }
-                    return edit.write().thenCompose(flushed -> store(edit, requests, freed, results));
+                    return edit.write().thenCompose(flushed -> store(edit, requests, freed, results, rounds - 1));
                 }));
     }
 

@@ -163,8 +163,9 @@ FROM tockwork_runs;
 
 CREATE OR REPLACE SQL SECURITY INVOKER VIEW tockwork_schedule_view AS
 SELECT name, group_name,
-       CASE WHEN orphaned THEN 'orphaned' WHEN definition LIKE '%"enabled":false%' THEN 'disabled'
-            WHEN paused THEN 'paused' WHEN job_id IS NULL THEN 'finished' ELSE 'active' END AS state,
+       CONVERT(CASE WHEN orphaned THEN 'orphaned' WHEN definition LIKE '%"enabled":false%' THEN 'disabled'
+                    WHEN paused THEN 'paused' WHEN job_id IS NULL THEN 'finished' ELSE 'active' END
+               USING utf8mb4) AS state,
        paused_by, job_id,
        TIMESTAMP '1970-01-01 00:00:00' + INTERVAL next_at MICROSECOND AS next_at,
        TIMESTAMP '1970-01-01 00:00:00' + INTERVAL last_success_at MICROSECOND AS last_success_at,

@@ -1,0 +1,188 @@
+package dev.tockwork.suite;
+
+import static dev.tockwork.RunInfo.Result.DONE;
+import static dev.tockwork.suite.fixture.Database.Kind.MARIADB;
+import static dev.tockwork.suite.fixture.Database.Kind.MYSQL;
+import static dev.tockwork.suite.fixture.Samples.FUTURE;
+import static dev.tockwork.suite.fixture.Samples.LONG;
+import static dev.tockwork.suite.fixture.Samples.NUMBER;
+import static dev.tockwork.suite.fixture.Samples.TEXT;
+import static dev.tockwork.suite.fixture.Samples.jobs;
+import static dev.tockwork.suite.fixture.Samples.succeeding;
+import static dev.tockwork.suite.fixture.Waits.eventually;
+import static dev.tockwork.suite.fixture.Waits.inBackground;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tockwork.Client;
+import dev.tockwork.Enqueued;
+import dev.tockwork.Enqueued.Status;
+import dev.tockwork.Job;
+import dev.tockwork.JobFilter;
+import dev.tockwork.JobInfo.State;
+import dev.tockwork.Operations;
+import dev.tockwork.Outcome;
+import dev.tockwork.Retry;
+import dev.tockwork.RunFilter;
+import dev.tockwork.RunInfo;
+import dev.tockwork.Schedule;
+import dev.tockwork.Timing;
+import dev.tockwork.suite.fixture.Caller;
+import dev.tockwork.suite.fixture.Cluster;
+import dev.tockwork.suite.fixture.Database;
+import dev.tockwork.suite.fixture.Node;
+import dev.tockwork.suite.fixture.StoreTest;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Future;
+
+/** What MySQL and MariaDB do differently. */
+class MysqlTest {
+    private static final int ROWS = 20_000;
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void zonesOfTheSessionsShiftNoTime(Cluster cluster) {
+        Instant before = Instant.now().minusSeconds(1);
+        Client west = cluster.node().session("SET time_zone = '-11:00'").build().client();
+        cluster.node()
+                .session("SET time_zone = '+13:00'")
+                .handle(TEXT, succeeding())
+                .start();
+
+        long later = west.enqueue(TEXT.with("later").after(LONG)).id();
+        long now = west.enqueue(TEXT.with("now")).id();
+
+        cluster.awaitFinished(now);
+        assertThat(west.history(now).get(0).endedAt())
+                .isBetween(before, Instant.now().plusSeconds(1));
+        assertThat(cluster.job(later).dueAt().minus(LONG)).isBetween(before, Instant.now());
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void sessionsWithOtherModesCollationsAndStepsBetweenIdsWork(Cluster cluster) {
+        Client client = cluster.node()
+                .session("SET sql_mode = 'ANSI', collation_connection = utf8mb4_bin, auto_increment_increment = 3")
+                .handle(NUMBER, succeeding())
+                .start()
+                .client();
+
+        client.schedules()
+                .put(Schedule.of("s", Timing.every(LONG), TEXT.with("😀")).start(FUTURE));
+        List<Enqueued> stored =
+                client.enqueueAll(jobs(5, i -> NUMBER.with(i).key("k" + i).exclusion("x")));
+
+        assertThat(stored)
+                .allSatisfy(job -> assertThat(cluster.awaitFinished(job.id())).containsExactly(DONE));
+        assertThat(cluster.job(client.schedules().find("s").orElseThrow().jobId())
+                        .payload())
+                .contains("😀");
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void theOtherServersDriverWorksToo(Cluster cluster) {
+        Client client =
+                cluster.node().otherDriver().handle(TEXT, succeeding()).start().client();
+
+        assertThat(cluster.awaitFinished(client.enqueue(TEXT.with("a").key("k")).id()))
+                .containsExactly(DONE);
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void doneAfterTheTransactionWasRolledBackIsAFailedRun(Cluster cluster) {
+        cluster.node()
+                .handleInTransaction(TEXT.retry(Retry.none()), (text, run, notes) -> {
+                    notes.write(text);
+                    // What the server does to the victim of a deadlock, whose handler may swallow the error.
+                    notes.execute("ROLLBACK");
+                    return Outcome.done();
+                })
+                .start();
+
+        cluster.awaitState(cluster.enqueue(TEXT.with("a")), State.FAILED);
+
+        assertThat(cluster.notes()).isEmpty();
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void lockOfAClaimHoldsOffAChangeOfEpochButNoRenewal(Cluster cluster) {
+        Database database = cluster.database();
+        cluster.node().handle(TEXT, succeeding()).start();
+        long node = database.number("SELECT id FROM tockwork_nodes");
+        Caller claim = cluster.begin();
+        claim.execute("SELECT epoch FROM tockwork_nodes FORCE INDEX (tockwork_nodes_epoch) WHERE id = " + node
+                + " LOCK IN SHARE MODE");
+        String renewal = "SELECT renewed_at FROM tockwork_nodes";
+        long renewed = database.number(renewal);
+
+        eventually(() -> assertThat(database.number(renewal)).isGreaterThan(renewed));
+        Caller change = cluster.begin();
+        Future<?> raised = inBackground(() -> change.execute("UPDATE tockwork_nodes SET epoch = epoch + 1"));
+        eventually(() -> assertThat(database.lockWaits()).isPositive());
+        assertThat(raised).isNotDone();
+
+        claim.rollback();
+        eventually(() -> assertThat(raised).isDone());
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void keyOfAJobThatWasDeletedByHandIsFree(Cluster cluster) {
+        Client client = cluster.client();
+        Job<?> invoice = TEXT.with("a").key("k");
+        client.enqueue(invoice);
+
+        cluster.database().execute("DELETE FROM tockwork_jobs");
+        long next = client.enqueue(invoice).id();
+        assertThat(client.enqueue(invoice)).isEqualTo(new Enqueued(next, Status.KEPT));
+        client.cancel(next);
+        assertThat(cluster.database().count("tockwork_keys")).isZero();
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void noStatementWalksALargeTable(Cluster cluster) {
+        Database database = cluster.database();
+        cluster.client();
+        database.execute("""
+                INSERT INTO tockwork_jobs (type, state, exclusion, due_at)
+                SELECT IF(n %% 4 = 0, 'unhandled', 'number'), IF(n %% 4 = 1, 'failed', 'ready'), 'x', IF(n %% 4 = 0, 1, 9e15)
+                FROM %1$s;
+                INSERT INTO tockwork_runs (job_id, type, attempt, result, due_at, ended_at)
+                SELECT -n, 'number', 1, 'done', 1, 9e15 FROM %1$s
+                """.formatted(database.series(4 * ROWS)));
+        // Without polls, what is read does not grow with the time that the test takes.
+        Node node = cluster.node()
+                .pool(3, true)
+                .with(b -> b.pollInterval(LONG))
+                .handle(NUMBER, succeeding())
+                .start();
+
+        List<Enqueued> work = node.client()
+                .enqueueAll(jobs(5, i -> NUMBER.with(i).key("k" + i).exclusion("y")));
+        long child =
+                node.client().enqueue(NUMBER.with(1).waitFor(work.get(4).id())).id();
+        cluster.awaitFinished(child);
+        assertThat(node.client().history(child)).hasSize(1);
+        assertThat(node.client().failed(ROWS, 10)).hasSize(10);
+        Operations operations = node.tockwork().operations();
+        for (JobFilter filter : List.of(
+                JobFilter.all(),
+                JobFilter.all().state(State.FAILED),
+                JobFilter.all().state(State.FAILED).type("number"),
+                JobFilter.all().state(State.READY).type("number"))) {
+            String next = Operations.await(operations.jobs(filter, null, 10)).next();
+            assertThat(Operations.await(operations.jobs(filter, next, 10)).items())
+                    .hasSize(10);
+        }
+        assertThat(Operations.await(operations.runs(RunFilter.all().result(RunInfo.Result.FAILED), null, 10))
+                        .items())
+                .isEmpty();
+        node.close();
+
+        String status = (database.kind() == MYSQL ? "performance_schema" : "information_schema") + ".session_status";
+        long read = 0;
+        for (int i = 0; i < 3; i++) {
+            read += Long.parseLong(cluster.own(node.pool().begin())
+                    .execute("SELECT CAST(sum(variable_value) AS SIGNED) FROM " + status + " WHERE variable_name IN"
+                            + " ('Handler_read_next', 'Handler_read_prev', 'Handler_read_rnd_next')"));
+        }
+        assertThat(read).isBetween(1L, ROWS - 1L);
+    }
+}

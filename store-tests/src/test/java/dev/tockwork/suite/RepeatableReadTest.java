@@ -1,0 +1,148 @@
+package dev.tockwork.suite;
+
+import static dev.tockwork.RunInfo.Result.CANCELLED;
+import static dev.tockwork.RunInfo.Result.DONE;
+import static dev.tockwork.suite.fixture.Database.Kind.H2;
+import static dev.tockwork.suite.fixture.Database.Kind.MARIADB;
+import static dev.tockwork.suite.fixture.Database.Kind.MYSQL;
+import static dev.tockwork.suite.fixture.Samples.FUTURE;
+import static dev.tockwork.suite.fixture.Samples.NUMBER;
+import static dev.tockwork.suite.fixture.Samples.TEXT;
+import static dev.tockwork.suite.fixture.Samples.succeeding;
+import static dev.tockwork.suite.fixture.Waits.eventually;
+import static dev.tockwork.suite.fixture.Waits.inBackground;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.tockwork.Change;
+import dev.tockwork.Client;
+import dev.tockwork.Enqueued;
+import dev.tockwork.Enqueued.Status;
+import dev.tockwork.JobInfo.State;
+import dev.tockwork.Outcome;
+import dev.tockwork.StoreException;
+import dev.tockwork.Workflow;
+import dev.tockwork.suite.fixture.Caller;
+import dev.tockwork.suite.fixture.Cluster;
+import dev.tockwork.suite.fixture.Gate;
+import dev.tockwork.suite.fixture.StoreTest;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+
+/** Callers whose transactions read from a snapshot, as they do by default on MySQL and MariaDB. */
+class RepeatableReadTest {
+    @StoreTest(on = {MYSQL, MARIADB})
+    void nothingThatACallerDoesBlocksAnEnqueueOrItsRun(Cluster cluster) {
+        Gate gate = cluster.gate();
+        cluster.node()
+                .handle(NUMBER, (n, run) -> n < 0 ? Outcome.giveUp("no") : n == 0 ? gate.pass() : Outcome.done())
+                .start();
+        // An old snapshot keeps the server from purging the rows of finished jobs.
+        snapshot(cluster);
+        cluster.enqueue(NUMBER.with(1).key("taken").at(FUTURE));
+        long failed = cluster.awaitState(cluster.enqueue(NUMBER.with(-1).key("failed")), State.FAILED)
+                .id();
+        long holder = cluster.enqueue(NUMBER.with(0).exclusion("x"));
+        gate.awaitArrivals(1);
+        long waiting = cluster.awaitState(cluster.enqueue(NUMBER.with(1).exclusion("x")), State.WAITING)
+                .id();
+        long blocked = cluster.enqueue(NUMBER.with(1).waitFor(holder));
+        long finished = cluster.enqueue(NUMBER.with(1).key("reused"));
+        cluster.awaitFinished(finished);
+        Caller caller = snapshot(cluster);
+        cluster.enqueue(NUMBER.with(1).key("unseen").at(FUTURE));
+
+        Client inside = caller.client();
+        assertThat(inside.cancel(finished + 1000)).isEqualTo(Change.NOT_FOUND);
+        assertThat(inside.cancel(finished)).isEqualTo(Change.NOT_FOUND);
+        assertThat(inside.cancel(NUMBER, "missing")).isEqualTo(Change.NOT_FOUND);
+        assertThat(Stream.of("reused", "taken", "unseen", "new")
+                        .map(key -> inside.enqueue(NUMBER.with(1).key(key)).status()))
+                .containsExactly(Status.CREATED, Status.KEPT, Status.KEPT, Status.CREATED);
+        assertThat(List.of(inside.discard(failed), inside.cancel(waiting), inside.cancel(blocked)))
+                .containsOnly(Change.APPLIED);
+
+        List<String> neighbours =
+                List.of("a", "failed2", "missing", "reuse", "reused2", "take", "taken2", "unsee", "z");
+        Future<Long> last = inBackground(() -> {
+            neighbours.forEach(key -> cluster.enqueue(NUMBER.with(1).key(key)));
+            cluster.enqueue(NUMBER.with(1));
+            return cluster.client()
+                    .enqueueWorkflow(new Workflow()
+                            .step("a", NUMBER.with(1).exclusion("y"))
+                            .step("b", NUMBER.with(1), "a"))
+                    .get("b")
+                    .id();
+        });
+        eventually(() -> assertThat(last).isDone());
+        eventually(() -> assertThat(cluster.results(last.get())).containsExactly(DONE));
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void keysAreTakenOrFreeAsOfNowAndNotAsOfTheSnapshot(Cluster cluster) {
+        long freed = cluster.enqueue(TEXT.with("old").key("freed"));
+        long replaced = cluster.enqueue(TEXT.with("old").key("passed on"));
+        Caller caller = snapshot(cluster);
+        cluster.client().cancel(freed);
+        cluster.client().cancel(replaced);
+        long heir = cluster.enqueue(TEXT.with("heir").key("passed on"));
+        long newer = cluster.enqueue(TEXT.with("newer").key("taken"));
+
+        assertThat(caller.client().enqueue(TEXT.with("a").key("freed")).status())
+                .isEqualTo(Status.CREATED);
+        assertThat(caller.client().enqueue(TEXT.with("b").key("passed on"))).isEqualTo(new Enqueued(heir, Status.KEPT));
+        assertThat(caller.client().enqueue(TEXT.with("c").replacing("taken")))
+                .isEqualTo(new Enqueued(newer, Status.REPLACED));
+        caller.commit();
+
+        assertThat(cluster.database().column("SELECT payload FROM tockwork_jobs"))
+                .containsExactlyInAnyOrder("\"a\"", "\"heir\"", "\"c\"");
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void cancellingReachesADependantThatIsNewerThanTheSnapshot(Cluster cluster) {
+        cluster.node().handle(NUMBER, succeeding()).start();
+        long parent = cluster.enqueue(TEXT.with("parent"));
+        Caller caller = snapshot(cluster);
+        long child = cluster.enqueue(NUMBER.with(1).waitFor(parent));
+
+        caller.client().cancel(parent);
+        caller.commit();
+
+        assertThat(cluster.awaitFinished(child)).containsExactly(CANCELLED);
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void replacingAJobThatIsNewerThanTheSnapshotLeavesItWaitingForItsParent(Cluster cluster) {
+        long parent = cluster.enqueue(TEXT.with("parent"));
+        Caller caller = snapshot(cluster);
+        long child = cluster.enqueue(NUMBER.with(1).key("k").waitFor(parent));
+
+        caller.client().enqueue(NUMBER.with(2).replacing("k"));
+        caller.commit();
+
+        assertThat(cluster.job(child).state()).isEqualTo(State.BLOCKED);
+    }
+
+    @StoreTest(on = H2)
+    void keyWhoseHolderTheSnapshotHidesIsAConflictAsOnPostgresql(Cluster cluster) {
+        cluster.client();
+        Caller caller = cluster.own(cluster.node()
+                .session("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+                .build()
+                .begin());
+        caller.execute("SELECT count(*) FROM tockwork_jobs");
+        cluster.enqueue(TEXT.with("newer").key("k"));
+
+        assertThatExceptionOfType(StoreException.class)
+                .isThrownBy(() -> caller.client().enqueue(TEXT.with("a").key("k")))
+                .satisfies(e -> assertThat(e.kind()).isEqualTo(StoreException.Kind.CONFLICT));
+    }
+
+    private static Caller snapshot(Cluster cluster) {
+        Caller caller = cluster.begin();
+        caller.execute("SELECT count(*) FROM notes");
+        return caller;
+    }
+}
