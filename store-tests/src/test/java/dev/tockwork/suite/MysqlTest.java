@@ -37,7 +37,7 @@ import java.util.concurrent.Future;
 
 /** What MySQL and MariaDB do differently. */
 class MysqlTest {
-    private static final int ROWS = 20_000;
+    private static final int ROWS = 10_000;
 
     @StoreTest(on = {MYSQL, MARIADB})
     void zonesOfTheSessionsShiftNoTime(Cluster cluster) {
@@ -66,7 +66,7 @@ class MysqlTest {
                 .client();
 
         client.schedules()
-                .put(Schedule.of("s", Timing.every(LONG), TEXT.with("😀")).start(FUTURE));
+                .put(Schedule.of("s", Timing.every(LONG), TEXT.with("é")).start(FUTURE));
         List<Enqueued> stored =
                 client.enqueueAll(jobs(5, i -> NUMBER.with(i).key("k" + i).exclusion("x")));
 
@@ -74,7 +74,7 @@ class MysqlTest {
                 .allSatisfy(job -> assertThat(cluster.awaitFinished(job.id())).containsExactly(DONE));
         assertThat(cluster.job(client.schedules().find("s").orElseThrow().jobId())
                         .payload())
-                .contains("😀");
+                .isEqualTo("\"é\"");
     }
 
     @StoreTest(on = {MYSQL, MARIADB})

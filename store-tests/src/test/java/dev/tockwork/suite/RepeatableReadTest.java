@@ -12,7 +12,6 @@ import static dev.tockwork.suite.fixture.Samples.succeeding;
 import static dev.tockwork.suite.fixture.Waits.eventually;
 import static dev.tockwork.suite.fixture.Waits.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.tockwork.Change;
 import dev.tockwork.Client;
@@ -20,7 +19,6 @@ import dev.tockwork.Enqueued;
 import dev.tockwork.Enqueued.Status;
 import dev.tockwork.JobInfo.State;
 import dev.tockwork.Outcome;
-import dev.tockwork.StoreException;
 import dev.tockwork.Workflow;
 import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
@@ -102,13 +100,13 @@ class RepeatableReadTest {
 
     @StoreTest(on = {MYSQL, MARIADB})
     void cancellingReachesADependantThatIsNewerThanTheSnapshot(Cluster cluster) {
-        cluster.node().handle(NUMBER, succeeding()).start();
         long parent = cluster.enqueue(TEXT.with("parent"));
         Caller caller = snapshot(cluster);
         long child = cluster.enqueue(NUMBER.with(1).waitFor(parent));
 
         caller.client().cancel(parent);
         caller.commit();
+        cluster.node().handle(NUMBER, succeeding()).start();
 
         assertThat(cluster.awaitFinished(child)).containsExactly(CANCELLED);
     }
@@ -126,18 +124,16 @@ class RepeatableReadTest {
     }
 
     @StoreTest(on = H2)
-    void keyWhoseHolderTheSnapshotHidesIsAConflictAsOnPostgresql(Cluster cluster) {
+    void keyThatIsNewerThanTheSnapshotIsKeptOnH2(Cluster cluster) {
         cluster.client();
         Caller caller = cluster.own(cluster.node()
                 .session("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL REPEATABLE READ")
                 .build()
                 .begin());
         caller.execute("SELECT count(*) FROM tockwork_jobs");
-        cluster.enqueue(TEXT.with("newer").key("k"));
+        long newer = cluster.enqueue(TEXT.with("newer").key("k"));
 
-        assertThatExceptionOfType(StoreException.class)
-                .isThrownBy(() -> caller.client().enqueue(TEXT.with("a").key("k")))
-                .satisfies(e -> assertThat(e.kind()).isEqualTo(StoreException.Kind.CONFLICT));
+        assertThat(caller.client().enqueue(TEXT.with("a").key("k"))).isEqualTo(new Enqueued(newer, Status.KEPT));
     }
 
     private static Caller snapshot(Cluster cluster) {

@@ -2,6 +2,7 @@ package dev.tockwork.sql;
 
 import dev.tockwork.spi.EdgeTable;
 import dev.tockwork.spi.Lock;
+import dev.tockwork.spi.Stages;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +24,9 @@ record SqlEdges(SqlTables sql) implements EdgeTable {
 
     @Override
     public CompletableFuture<Void> delete(Collection<Edge> edges) {
-        return sql.query("edge.delete").each(EDGE, edges);
+        // To delete an edge that is not there would lock its gap.
+        return (mayMissEdges() ? sql.query("edge.reserve").each(EDGE, edges) : Stages.done())
+                .thenCompose(done -> sql.query("edge.delete").each(EDGE, edges));
     }
 
     @Override

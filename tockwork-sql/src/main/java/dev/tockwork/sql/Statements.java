@@ -27,6 +27,7 @@ final class Statements {
             "^-- name: (\\S+)( \\(bulk\\))?\\R(.*?)(?=^-- name:|\\z)", Pattern.MULTILINE | Pattern.DOTALL);
     private static final Pattern FRAGMENT = Pattern.compile("\\{(\\w+\\.\\w+)}");
     private static final Pattern RESERVED = Pattern.compile("(?<![:'`])\\b(key|value)\\b");
+    private static final Pattern FOR_H2 = Pattern.compile("/\\*H2 (.*?) \\*/ ");
     private static final Pattern OPERAND = Pattern.compile(":\\w+(?= [-+*] )|(?<= [-+*] ):\\w+");
     private static final Pattern NAME = Pattern.compile("\\btockwork_(\\w+)");
     private static final Set<String> TABLES = Set.of(
@@ -106,6 +107,7 @@ final class Statements {
         if (has("now")) {
             text = text.replaceAll(":now\\b", Matcher.quoteReplacement(source("now").text));
         }
+        text = FOR_H2.matcher(text).replaceAll(dialect == Dialect.H2 ? "$1 " : "");
         if (dialect == Dialect.H2) {
             // It would give a parameter the type of the other operand, which may be too small.
             text = OPERAND.matcher(text).replaceAll("CAST($0 AS BIGINT)");

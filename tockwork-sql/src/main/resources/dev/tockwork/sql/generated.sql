@@ -1,7 +1,6 @@
 -- For MySQL, MariaDB and H2, which have generated columns in place of partial indexes. See portable.sql.
 --
--- An ORDER BY names every column of its index, since their planners otherwise sort. They serve no comparison of rows
--- from an index.
+-- Plans must not depend on statistics, so a statement names its index. No comparison of whole rows is served from one.
 
 -- name: lock.skip
 FOR UPDATE SKIP LOCKED
@@ -15,14 +14,11 @@ FOR UPDATE SKIP LOCKED
 -- name: by.state
 {index.hint} (tockwork_jobs_state)
 
--- name: queue.order
-owner, state, type, tag, priority, due_at, id
-
 -- name: queue.from_position
-due_at >= :from_due_at AND (due_at > :from_due_at OR id >= :from_id)
+/*H2 due_at >= :from_due_at AND */ (due_at > :from_due_at OR due_at = :from_due_at AND id >= :from_id)
 
 -- name: line.order
-state, waits_for, waits_rank, waits_since, id
+/*H2 state, waits_for, */ waits_rank, waits_since, id
 
 -- name: line.failed
 -- The failed jobs, in the order of their ids.
@@ -33,7 +29,7 @@ SELECT exclusion, slot, id FROM tockwork_jobs WHERE holds_none = FALSE AND held_
 
 -- name: job.failed
 SELECT {job.columns}, payload FROM tockwork_jobs {by.line} WHERE {line.failed} AND id > :after
-ORDER BY {line.order} LIMIT :most
+ORDER BY /*H2 state, waits_for, waits_rank, waits_since, */ id LIMIT :most
 
 -- name: job.waiters
 <<SELECT {job.columns} FROM tockwork_jobs {by.line} WHERE state = 'waiting' AND waits_for = :name
@@ -51,26 +47,27 @@ GROUP BY waits_for, type, tag
 
 -- name: edge.notices
 SELECT {edge.columns} FROM tockwork_edges {index.hint} (tockwork_edges_child) WHERE child = 0
-ORDER BY child, state, parent LIMIT :most {lock}
+ORDER BY /*H2 child, */ state, parent LIMIT :most {lock}
 
 -- name: run.of_schedule
 SELECT {run.columns} FROM tockwork_runs {index.hint} (tockwork_runs_schedule) WHERE schedule = :name
-ORDER BY schedule DESC, id DESC LIMIT :most
+ORDER BY id DESC LIMIT :most
+
+-- name: page.runs_of_schedule
+SELECT id, {run.columns} FROM tockwork_runs {index.hint} (tockwork_runs_schedule)
+WHERE schedule = :name AND id < :id ORDER BY id DESC LIMIT :most
 
 -- name: census.claimed
 owner IS NOT NULL
 
--- name: census.next_failed_type
-SELECT type FROM tockwork_jobs {by.state} WHERE state = 'failed' AND type >= :name ORDER BY state, type LIMIT 1
-
 -- name: census.waiting
 SELECT type, count(*) AS jobs, min(due_at) AS since
-FROM (SELECT type, due_at FROM tockwork_jobs {by.line} WHERE state = 'waiting' ORDER BY {line.order} LIMIT :most) waiter
+FROM (SELECT type, due_at FROM tockwork_jobs {by.line} WHERE state = 'waiting' LIMIT :most) waiter
 GROUP BY type
 
 -- name: page.failed_jobs
 SELECT {page.job_columns} FROM tockwork_jobs j {by.line} WHERE {line.failed} AND id < :id
-ORDER BY state DESC, waits_for DESC, waits_rank DESC, waits_since DESC, id DESC LIMIT :most
+ORDER BY id DESC LIMIT :most
 
 -- name: page.after_in_queue
 (tag > :tag
@@ -80,30 +77,28 @@ ORDER BY state DESC, waits_for DESC, waits_rank DESC, waits_since DESC, id DESC 
 
 -- name: page.ready_jobs
 (SELECT {page.job_columns} FROM tockwork_jobs j {by.queue}
- WHERE owner IS NULL AND state = 'ready' AND type = :type AND {page.after_in_queue} ORDER BY {queue.order} LIMIT :most)
+ WHERE owner IS NULL AND state = 'ready' AND type = :type AND {page.after_in_queue}
+ ORDER BY tag, priority, due_at, id LIMIT :most)
 UNION ALL
 (SELECT {page.job_columns} FROM tockwork_jobs j {by.queue}
  WHERE owner IS NOT NULL AND type = :type AND {page.after_in_queue} ORDER BY tag, priority, due_at, id LIMIT :most)
 ORDER BY tag, priority, due_at, id LIMIT :most
 
--- name: page.parked_order
-ORDER BY state DESC, type DESC, id DESC LIMIT :most
-
 -- name: page.parked_jobs
 SELECT {page.job_columns} FROM tockwork_jobs j {by.state}
-WHERE state = :state AND (type < :type OR type = :type AND id < :id) {page.parked_order}
+WHERE state = :state AND (type < :type OR type = :type AND id < :id) ORDER BY type DESC, id DESC LIMIT :most
 
 -- name: page.first_parked_jobs
-SELECT {page.job_columns} FROM tockwork_jobs j {by.state} WHERE state = :state {page.parked_order}
+SELECT {page.job_columns} FROM tockwork_jobs j {by.state} WHERE state = :state ORDER BY type DESC, id DESC LIMIT :most
 
 -- name: page.parked_jobs_of_type
 SELECT {page.job_columns} FROM tockwork_jobs j {by.state} WHERE state = :state AND type = :type AND id < :id
-{page.parked_order}
+ORDER BY id DESC LIMIT :most
 
 -- name: page.jobs_of_schedule
 SELECT {page.job_columns} FROM tockwork_jobs j {index.hint} (tockwork_jobs_schedule)
-WHERE schedule = :schedule AND id < :id ORDER BY schedule DESC, id DESC LIMIT :most
+WHERE schedule = :schedule AND id < :id ORDER BY id DESC LIMIT :most
 
 -- name: page.troubled_runs
 SELECT id, {run.columns} FROM tockwork_runs {index.hint} (tockwork_runs_troubled) WHERE troubled = TRUE AND id < :id
-ORDER BY troubled DESC, id DESC LIMIT :most
+ORDER BY id DESC LIMIT :most

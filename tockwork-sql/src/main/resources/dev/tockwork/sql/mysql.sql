@@ -136,6 +136,9 @@ SELECT type, key, job_id FROM tockwork_keys {by.primary_key} WHERE <<type = :typ
 -- name: key.release
 DELETE k FROM tockwork_keys k {by.primary_key} WHERE <<type = :type AND key = :key AND job_id = :id OR ...>>
 
+-- name: edge.reserve
+{edge.insert} {insert.unless_taken}
+
 -- name: edge.delete
 DELETE e FROM tockwork_edges e {by.primary_key} WHERE <<parent = :parent AND state = :state AND child = :child OR ...>>
 

@@ -4,6 +4,7 @@
 -- each, unless it is marked (bulk): then it runs once, and each of the rows' parameters is an array. On MySQL, which
 -- has no arrays, what stands between << and ...>> is written out for each row, and :rows is their number.
 -- A semicolon ends one statement of several, which run in turn. The names key and value are quoted where they must be.
+-- Only H2 gets the text in /*H2 ... */. It sorts unless ORDER BY begins as the index does, and MariaDB sorts if it does.
 
 -- name: job.columns
 id, type, key, state, priority, due_at, exclusion, holds_exclusion, owner, token, claimed_at, lease, at_most_once,
@@ -32,7 +33,7 @@ last_success_at, saved_state, paused_by
 -- name: by.state
 
 -- name: queue.order
-type, tag, priority, due_at, id
+/*H2 owner, state, type, tag, priority, */ due_at, id
 
 -- name: queue.jobs
 tockwork_jobs {by.queue} WHERE owner IS NULL AND state = 'ready'
@@ -112,9 +113,9 @@ SELECT min(id) AS id FROM tockwork_jobs WHERE exclusion = :name AND state = 'wai
 -- name: queue.next_heads
 -- The first unclaimed job of the next priority, and that of the next tag.
 <<SELECT type, tag, priority, due_at, id FROM {queue.jobs} AND type = :type AND tag = :tag AND priority >= :next_priority
-  ORDER BY {queue.order} LIMIT 1 UNION ALL ...>>;
+  ORDER BY /*H2 owner, state, type, tag, */ priority, due_at, id LIMIT 1 UNION ALL ...>>;
 <<SELECT type, tag, priority, due_at, id FROM {queue.jobs} AND type = :type AND tag >= :next_tag
-  ORDER BY {queue.order} LIMIT 1 UNION ALL ...>>
+  ORDER BY /*H2 owner, state, type, */ tag, priority, due_at, id LIMIT 1 UNION ALL ...>>
 
 -- name: queue.from_position
 (due_at, id) >= (:from_due_at, :from_id)
@@ -149,7 +150,7 @@ DELETE FROM tockwork_edges WHERE parent = :parent AND state = :state AND child =
 -- name: edge.open
 <<SELECT {edge.columns} FROM tockwork_edges {by.primary_key}
   WHERE parent = :parent AND state = 'open' AND (cancels OR NOT :cancels)
-  ORDER BY parent, state, child LIMIT :most UNION ALL ...>>
+  ORDER BY /*H2 parent, state, */ child LIMIT :most UNION ALL ...>>
 
 -- name: edge.unmet
 <<SELECT child FROM tockwork_edges WHERE child = :id AND state = 'open' LIMIT 1 {lock} UNION ALL ...>>
@@ -219,7 +220,7 @@ SELECT epoch FROM tockwork_nodes WHERE id = :node
 
 -- name: node.renew
 -- Returns a row for each cancelled job, and at least one. A renewal that was given up on may still be written late.
-UPDATE tockwork_nodes
+UPDATE tockwork_nodes {by.primary_key}
 SET renewed_at = CASE WHEN renewed_at BETWEEN :now AND :now + 60000000 THEN renewed_at ELSE :now END,
     held = NULL, on_trial = NULL
 WHERE id = :node;
@@ -281,10 +282,11 @@ ORDER BY name LIMIT :most
 DELETE FROM tockwork_settings WHERE name = :name
 
 -- name: census.next_ready_type
-SELECT type FROM {queue.jobs} AND type >= :name ORDER BY {queue.order} LIMIT 1
+SELECT type FROM {queue.jobs} AND type >= :name ORDER BY /*H2 owner, state, */ type LIMIT 1
 
 -- name: census.next_failed_type
-SELECT type FROM tockwork_jobs WHERE state = 'failed' AND type >= :name ORDER BY type LIMIT 1
+SELECT type FROM tockwork_jobs {by.state} WHERE state = 'failed' AND type >= :name
+ORDER BY /*H2 state, */ type LIMIT 1
 
 -- name: census.claimed
 owner IN (SELECT id FROM tockwork_nodes)
