@@ -69,6 +69,10 @@ final class Database {
         config.setMinimumIdle(1);
         config.setUsername(environment.get(prefix + "_USER"));
         config.setPassword(environment.get(prefix + "_PASSWORD"));
+        // H2 would close itself at SIGTERM, while the node still drains. It refuses this setting beside the others.
+        if (url.matches("(?i)jdbc:h2:(?!.*(DB_CLOSE_ON_EXIT|AUTO_SERVER)).*")) {
+            config.addDataSourceProperty("DB_CLOSE_ON_EXIT", "FALSE");
+        }
         // MySQL's own driver cannot be bundled, and MariaDB's speaks to it too.
         config.setJdbcUrl(hasDriver(url) ? url : url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"));
         if (!hasDriver(config.getJdbcUrl())) {
