@@ -5,6 +5,9 @@ import java.util.Optional;
 
 /** What a handler can know of the schedule that made its job. */
 public interface Firing {
+    /** A failed firing that is retried after its schedule has gone is a plain job, with its time under this name in {@link Run#context()}. */
+    String FORMER_TIME = "tockwork.scheduledAt";
+
     /** The schedule's name. */
     String schedule();
 

@@ -3,6 +3,8 @@ package dev.tockwork.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tockwork.server.cli.Cli;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.PrintWriter;
 
 /** The entry point of the executable jar. */
@@ -17,7 +19,7 @@ public final class Main {
         }
         System.exit(Cli.run(
                 System.getenv(),
-                new PrintWriter(System.out, true, UTF_8),
+                new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),
                 args));
     }

@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tockwork.JobInfo;
 import dev.tockwork.JobType;
 import dev.tockwork.ScheduleInfo;
+import dev.tockwork.server.cli.Cli;
 import dev.tockwork.testing.Dbms;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -139,13 +142,25 @@ class CliTest {
     void exitCodesTellMistakesApart() throws IOException {
         try (FileNode node = node()) {
             for (String command : new String[] {"show", "explain", "run", "pause", "resume"}) {
-                assertThat(on(node, command, "yerly"))
-                        .isEqualTo(
-                                new Invocation(1, "", "There is no schedule named 'yerly'; did you mean 'yearly'?\n"));
+                Invocation result = on(node, command, "yerly");
+                assertThat(result.exit()).isEqualTo(1);
+                assertThat(result.err()).startsWith("There is no schedule named 'yerly'; did you mean 'yearly'?\n");
+            }
+            for (String command : new String[] {"pause", "resume", "retry", "cancel"}) {
+                assertThat(on(node, command, "--type", "tpyo").exit())
+                        .as(command)
+                        .isEqualTo(1);
             }
             assertThat(on(node, "show", 999).exit()).isEqualTo(1);
             assertThat(on(node, "retry").exit()).isEqualTo(2);
         }
+        PrintWriter broken = new PrintWriter(Writer.nullWriter());
+        broken.close();
+        assertThat(Cli.run(Map.of(), broken, new PrintWriter(Writer.nullWriter()), "schema"))
+                .isEqualTo(1);
+        assertThat(tockwork("import", "db-scheduler", "--from=jdbc:sqlite:" + directory.resolve("jobs.db"))
+                        .exit())
+                .isEqualTo(2);
         assertThat(tockwork().exit()).isEqualTo(2);
         assertThat(tockwork("lst").err()).contains("tockwork list");
         assertThat(tockwork("list", "--db=jdbc:sqlite:" + directory.resolve("none.db"))
@@ -206,6 +221,7 @@ class CliTest {
                         tockwork("ddl", "--db", url).out());
                 String db = "--db=" + url.replace("jdbc:mariadb:", "jdbc:mysql:");
 
+                execute(url, "INSERT INTO tockwork_jobs (type) VALUES ('mail')");
                 assertThat(tockwork("pause", "--type", "mail", db).exit())
                         .as(db)
                         .isZero();

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandJobTest {
     /** A child, an orphan, a child in a session of its own, and a shell that ignores SIGTERM. */
@@ -65,6 +67,27 @@ class CommandJobTest {
     @Test
     void binaryOutputDoesNotFailASuccess() throws IOException {
         assertThat(output(once("command: head -c 99999 /dev/zero", Map.of()))).contains("bytes left out");
+    }
+
+    @Test
+    void aBareTildeIsTheHomeDirectory() throws IOException {
+        assertThat(output(once("directory: ~\ncommand: pwd -P", Map.of())))
+                .isEqualTo(Path.of(System.getProperty("user.home")).toRealPath().toString());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void givesTimeToCleanUpUnlessAnotherNodeIsAboutToRerunIt(boolean leased) throws IOException {
+        String command = "command: trap 'echo > cleaned; exit' TERM; echo > started; sleep 200 & wait";
+        try (FileNode node = FileNode.with(directory, command, Map.of())) {
+            node.leased = leased;
+            long id = node.enqueue();
+            patiently().until(() -> Files.exists(directory.resolve("started")));
+            node.tockwork.cancel(id);
+            node.finish(id);
+
+            assertThat(Files.exists(directory.resolve("cleaned"))).isEqualTo(leased);
+        }
     }
 
     @Test

@@ -39,6 +39,9 @@ class CrontabTest {
                     command: ["/bin/bash", "-c", "cd /srv && /usr/local/bin/backup.sh --to \\"db-$(date +%F).gz\\" # nightly"]
                 """);
         assertThat(read(result).jobs())
+                .allMatch(
+                        job -> job.type().isAtMostOnce() && job.type().timeout().toDays() == 365);
+        assertThat(read(result).jobs())
                 .extracting(job -> job.name() + " " + job.zone())
                 .containsExactly("backup Europe/Berlin", "sync Europe/Berlin", "cat Asia/Tokyo", "backup-2 Asia/Tokyo");
     }

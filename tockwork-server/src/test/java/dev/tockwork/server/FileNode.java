@@ -23,6 +23,7 @@ import org.awaitility.core.ConditionFactory;
 final class FileNode implements AutoCloseable {
     final Tockwork tockwork;
     final String url;
+    volatile boolean leased = true;
     private final HikariDataSource pool = new HikariDataSource();
 
     FileNode(Path directory, String yaml, Map<String, String> variables, Consumer<Tockwork.Builder<?>> more)
@@ -36,7 +37,7 @@ final class FileNode implements AutoCloseable {
                 .shutdownGrace(Duration.ZERO)
                 .interceptor(new IdempotencyKeys(type -> true));
         JobsFile.read(Files.writeString(directory.resolve("jobs.yaml"), yaml), environment)
-                .declare(builder, environment);
+                .declare(builder, environment, () -> leased);
         more.accept(builder);
         tockwork = builder.build();
         tockwork.start();

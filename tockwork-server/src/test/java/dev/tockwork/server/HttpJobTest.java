@@ -6,9 +6,14 @@ import static dev.tockwork.server.Endpoint.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.tockwork.Job;
+import dev.tockwork.JobType;
 import dev.tockwork.RunInfo;
+import dev.tockwork.Schedule;
+import dev.tockwork.Timing;
 import dev.tockwork.server.work.AllowedHosts;
 import dev.tockwork.server.work.ApiHttpJobs;
+import dev.tockwork.server.work.IdempotencyKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,6 +73,65 @@ class HttpJobTest {
                     .contains("the URL is not valid")
                     .doesNotContain("w+rd");
         }
+    }
+
+    @Test
+    void encodesASecretInAQueryAndMasksThePartsOfOne() throws IOException {
+        try (Endpoint echo = new Endpoint((request, exchange) -> reply(
+                exchange,
+                404,
+                "no " + request.path() + " for "
+                        + request.header("Authorization").substring(7)))) {
+            RunInfo run = FileNode.run(
+                            directory,
+                            "http: {url: '${env:HOOK}?key=${env:KEY}', headers: {Authorization: '${env:AUTH}'}}",
+                            Map.of("HOOK", echo.url() + "/hooks/T0/private", "KEY", "a+b&c#d", "AUTH", "Bearer abc123"))
+                    .get(0);
+
+            assertThat(echo.requests.get(0).path()).isEqualTo("/hooks/T0/private?key=a%2Bb%26c%23d");
+            assertThat(run.detail()).isEqualTo("HTTP 404 Not Found from 127.0.0.1\nno ***?key=*** for ***");
+        }
+    }
+
+    @Test
+    void aJobThatReplacesAnotherHasAKeyOfItsOwnWhoeverEnqueuesIt() {
+        IdempotencyKeys dashboard = new IdempotencyKeys(type -> false);
+        Job<Void> job = JobType.of("sync").job();
+
+        assertThat(dashboard.enqueuing(job)).isEqualTo(job);
+        assertThat(dashboard.enqueuing(job.replacing("k"))).isNotEqualTo(dashboard.enqueuing(job.replacing("k")));
+    }
+
+    @Test
+    void aFiringKeepsItsKeyWhenItsScheduleHasGone() throws IOException {
+        try (Endpoint endpoint = Endpoint.answering(404, "");
+                FileNode node = FileNode.with(directory, "http: {url: " + endpoint.url() + "}", Map.of())) {
+            node.tockwork
+                    .schedules()
+                    .put(Schedule.of(
+                            "daily",
+                            Timing.every(Duration.ofDays(1)),
+                            JobType.of("job").job()));
+            FileNode.patiently().until(() -> !node.tockwork.failed(0, 1).isEmpty());
+            long id = node.tockwork.failed(0, 1).get(0).id();
+            node.tockwork.schedules().delete("daily");
+            node.tockwork.retry(id);
+            node.finish(id);
+
+            String key = endpoint.requests.get(0).header("Idempotency-Key");
+            assertThat(endpoint.requests)
+                    .extracting(request -> request.header("Idempotency-Key"))
+                    .containsExactly(key, key);
+        }
+    }
+
+    @Test
+    void aStoredHttpJobCannotChooseAClient() {
+        ApiHttpJobs jobs = new ApiHttpJobs(new AllowedHosts(List.of("api.test")));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() ->
+                        jobs.read(Invocation.parse("{\"url\": \"http://api.test\", \"connectTimeout\": \"7ms\"}")))
+                .withMessageContaining("connectTimeout");
     }
 
     @Test

@@ -183,6 +183,7 @@ class JobsFileTest {
             every: 1s;command: x;http: {url: http://a}       | exclude each other
             every: 1s;command: []                            | :4: command: it must start with a program
             every: 1s;command: [curl, "${env:KEY}"]          | give it secrets under 'env'
+            every: 1s;http: {url: http://a, body: {a: 1}, headers: {content-type: text/xml}} | write the body as text
             every: 1s;http: {url: example.com}               | :4: url: the URL must start with http
             every: 1s;http: {url: "http://me:pw@a/"}         | Use an Authorization header
             every: 1s;http: {url: "http://a/${KEY}"}         | a secret is written ${env:NAME}

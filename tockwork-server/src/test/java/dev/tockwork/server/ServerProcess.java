@@ -10,11 +10,15 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** {@code tockwork serve} in a process of its own, on a free port and with its tokens in a directory. */
 final class ServerProcess implements AutoCloseable {
     private static final HttpClient HTTP = HttpClient.newHttpClient();
+
+    /** Neither may have an effect: a port for the metrics, and the console that Java 22 to 24 have even in a pipe. */
+    private static final List<String> AWKWARD = List.of("-Dmanagement.server.port=-1", "-Djdk.console=jdk.internal.le");
 
     final ChildJvm jvm;
     private final Path directory;
@@ -27,6 +31,7 @@ final class ServerProcess implements AutoCloseable {
                 "--token-file=" + directory.resolve("alice.token"),
                 "--viewer-token-file=" + directory.resolve("bob.token"));
         jvm = ChildJvm.start(
+                Stream.concat(ChildJvm.LIGHT.stream(), AWKWARD.stream()).toList(),
                 Main.class,
                 Stream.concat(common, Stream.of(args).map(String::valueOf)).toArray(String[]::new));
     }

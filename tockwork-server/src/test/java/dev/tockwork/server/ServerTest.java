@@ -24,20 +24,30 @@ class ServerTest {
     /** One process for all of it, because starting one is what takes the time. */
     @Test
     void servesSafelyAndDrainsAtSigterm() throws Exception {
-        Path file = Files.writeString(directory.resolve("jobs.yaml"), """
+        String yaml = """
                 defaults: {directory: .}
                 jobs:
                   - {name: tick, every: 1s, command: [date]}
+                  - {name: once, manual: true, atMostOnce: true, http: {url: "URL"}}
                   - {name: long, manual: true, command: "touch started; until [ -e finish ]; do sleep 0.1; done"}
-                """);
+                """;
         String db = "--db=jdbc:sqlite:" + directory.resolve("jobs.db");
         try (Endpoint allowed = Endpoint.answering(200, "");
                 Endpoint other = Endpoint.answering(200, "");
-                ServerProcess server =
-                        new ServerProcess(directory, file, db, "--grace=2m", "--allow-host=" + allowed.host())) {
+                Endpoint hangingUp = new Endpoint((request, exchange) -> {});
+                ServerProcess server = new ServerProcess(
+                        directory,
+                        Files.writeString(directory.resolve("jobs.yaml"), yaml.replace("URL", hangingUp.url())),
+                        db,
+                        "--grace=2m",
+                        "--allow-host=" + allowed.host())) {
             server.jvm.awaitLine("tick: done");
             needsATokenForAllButProbes(server);
             takesNoCommandsAndOnlyAllowedHosts(server, allowed, other);
+
+            tockwork("run", "once", db);
+            server.jvm.awaitLine("(once) failed, and was its last");
+            assertThat(hangingUp.requests).as("a GET that got no answer").hasSize(1);
 
             long id = tockwork("run", "long", db, "--json").json().get("id").asLong();
             patiently().until(() -> Files.exists(directory.resolve("started")));
@@ -50,7 +60,8 @@ class ServerTest {
             assertThat(tockwork("show", id, db, "--json").json().findValuesAsText("result"))
                     .containsExactly("done");
             assertThat(tockwork("list", "nodes", db).out()).isEqualTo("No nodes.\n");
-            assertThat(String.join("\n", server.jvm.output())).doesNotContain(server.token("alice"), "ERROR", "DEBUG");
+            assertThat(String.join("\n", server.jvm.output()))
+                    .doesNotContain(server.token("alice"), "\tat org.springframework", "DEBUG");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.tockwork.engine.rules;
 
 import dev.tockwork.Change;
 import dev.tockwork.Enqueued;
+import dev.tockwork.Firing;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.Lock;
 import dev.tockwork.spi.Micros;
@@ -12,6 +13,7 @@ import dev.tockwork.time.Timetable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -88,6 +90,10 @@ public final class ExtraRuns {
         Plan plan = edit.plan(job.schedule);
         if (plan == null || plan.row.deleted || job.createdAt < plan.row.createdAt) {
             // Its schedule has gone, so it runs as a job of its own.
+            if (job.firing != null) {
+                String time = Micros.instant(FiringNote.of(job).at()).toString();
+                job.context = JobContext.write(Map.of(Firing.FORMER_TIME, time));
+            }
             job.schedule = null;
             job.firing = null;
             return Stages.done();

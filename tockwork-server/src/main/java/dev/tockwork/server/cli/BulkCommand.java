@@ -69,6 +69,9 @@ abstract class BulkCommand extends DatabaseCommand {
         if ((ids.isEmpty() ? 0 : 1) + (type == null ? 0 : 1) + (all ? 1 : 0) != 1) {
             throw misuse("Give one of: ids, --type and --all");
         }
+        if (type != null) {
+            requireType(tockwork, type);
+        }
         Bulk bulk = Operations.await(
                 ids.isEmpty() ? byFilter.apply(operations, JobFilter.all().type(type)) : byId.apply(operations, ids));
         StringBuilder text =

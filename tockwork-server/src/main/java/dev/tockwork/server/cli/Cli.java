@@ -59,7 +59,7 @@ public final class Cli {
     /** Runs one command, and returns its exit code. */
     public static int run(Map<String, String> environment, PrintWriter out, PrintWriter err, String... args) {
         Terminal terminal = new Terminal(out, err);
-        return new CommandLine(new Cli(environment))
+        int exit = new CommandLine(new Cli(environment))
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false) // "@daily" is a cron, not a file of arguments.
@@ -70,6 +70,11 @@ public final class Cli {
                 .setParameterExceptionHandler((mistake, given) -> misuse(mistake, terminal))
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, terminal))
                 .execute(args);
+        if (exit == OK && out.checkError()) {
+            terminal.warn("Not all of the output could be written");
+            return REFUSED;
+        }
+        return exit;
     }
 
     private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {

@@ -38,6 +38,10 @@ final class Database {
     @Option(names = "--table-prefix", paramLabel = "PREFIX", description = "Default: tockwork_.")
     String prefix = SqlOptions.DEFAULTS.tablePrefix();
 
+    boolean isNamed(Map<String, String> environment) {
+        return url != null || environment.containsKey("TOCKWORK_DB");
+    }
+
     String url(Map<String, String> environment) {
         return Objects.requireNonNullElse(url, environment.getOrDefault("TOCKWORK_DB", SQLITE + "tockwork.db"));
     }

@@ -5,6 +5,7 @@ import dev.tockwork.Operations;
 import dev.tockwork.Page;
 import dev.tockwork.ScheduleFilter;
 import dev.tockwork.ScheduleInfo;
+import dev.tockwork.Statistics;
 import dev.tockwork.Tockwork;
 import dev.tockwork.server.work.IdempotencyKeys;
 import dev.tockwork.web.json.Spelling;
@@ -58,6 +59,16 @@ abstract class DatabaseCommand extends Subcommand {
             cursor = page.next();
         } while (cursor != null && items.size() < limit);
         return new Page<>(items, cursor);
+    }
+
+    /** A mistyped type would otherwise be changed with success, and with no effect. */
+    static void requireType(Tockwork tockwork, String name) {
+        Statistics statistics = tockwork.statistics();
+        if (!statistics.moreTypes()
+                && statistics.types().stream().noneMatch(known -> known.type().equals(name))
+                && !tockwork.limits().list().pauses().containsKey(name)) {
+            throw new IllegalArgumentException("The type '" + name + "' has no jobs, no live node and no pause");
+        }
     }
 
     static IllegalArgumentException noSchedule(Operations operations, String name) {

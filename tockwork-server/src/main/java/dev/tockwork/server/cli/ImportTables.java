@@ -49,6 +49,9 @@ abstract class ImportTables extends Subcommand {
         if (dryRun && goBack) {
             throw misuse("Give --dry-run or --go-back, not both");
         }
+        if (!database.isNamed(environment())) {
+            throw misuse("Give --db, the database that the jobs are to move into. An import has no default one");
+        }
         try (HikariDataSource old = from == null ? null : Database.open(from, environment(), "TOCKWORK_FROM");
                 HikariDataSource target = database.open(environment())) {
             ImportReport report = run(old == null ? target : old, target);

@@ -48,11 +48,8 @@ abstract class PauseCommand extends DatabaseCommand {
         }
         Change change = Change.APPLIED;
         if (type) {
+            requireType(tockwork, name);
             Operations.await(pause ? operations.pauseType(name) : operations.resumeType(name));
-            if (tockwork.statistics().types().stream()
-                    .noneMatch(known -> known.type().equals(name))) {
-                terminal().warn("Note: the type '" + name + "' has no jobs, and no live node handles it");
-            }
         } else if (group) {
             changeGroup(tockwork.schedules(), operations);
         } else {

@@ -18,13 +18,15 @@ final class RunCommand extends DatabaseCommand {
         boolean handled = gather(Integer.MAX_VALUE, operations::nodes).items().stream()
                 .anyMatch(node -> node.live() && node.types().contains(name));
         if (!scheduled && !handled) {
-            throw noSchedule(operations, name);
+            throw new IllegalArgumentException(noSchedule(operations, name).getMessage()
+                    + "\nNo live server has a manual job of that name either");
         }
         Enqueued job = scheduled
                 ? tockwork.schedules().runNow(name)
                 : tockwork.enqueue(JobType.of(name).job());
-        Operations.await(operations.record("run now", (scheduled ? "schedule " : "type ") + name));
         report(job, "Enqueued job " + job.id() + ". Follow it with: tockwork show " + job.id());
+        // After the report, so that a caller has the id even if this fails.
+        Operations.await(operations.record("run now", (scheduled ? "schedule " : "type ") + name));
         return Cli.OK;
     }
 }

@@ -8,7 +8,9 @@ import dev.tockwork.server.work.AllowedHosts;
 import dev.tockwork.web.Role;
 import dev.tockwork.web.Token;
 import dev.tockwork.web.Tokens;
+import java.io.Console;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -18,9 +20,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.util.ReflectionUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -140,7 +144,6 @@ final class ServeCommand extends Subcommand {
         return properties;
     }
 
-    @SuppressWarnings("SystemConsoleNull")
     private void announce(Server.Setup setup, int boundPort, Token token) {
         Terminal terminal = terminal();
         String host = address.isAnyLocalAddress() ? "localhost" : address.getHostAddress();
@@ -149,6 +152,14 @@ final class ServeCommand extends Subcommand {
         terminal.field("Database", Database.describe(database.url(environment())));
         terminal.field("Token", "in " + operators.get(0).toAbsolutePath());
         // Only a person at a terminal gets the link that signs in. Anything else may be a log.
-        terminal.field("Dashboard", System.console() == null ? link : link + "#token=" + token.secret());
+        terminal.field("Dashboard", isTerminal() ? link + "#token=" + token.secret() : link);
+    }
+
+    /** From Java 22 there can be a console without a terminal, and a method that says so. */
+    private static boolean isTerminal() {
+        Method check = ReflectionUtils.findMethod(Console.class, "isTerminal");
+        return Optional.ofNullable(System.console())
+                .filter(console -> check == null || Boolean.TRUE.equals(ReflectionUtils.invokeMethod(check, console)))
+                .isPresent();
     }
 }

@@ -67,7 +67,7 @@ final class ValidateCommand extends Subcommand {
             Tockwork.Builder<?> builder = Tockwork.builder(
                             JdbcStore.of(pool).clock(Clock.fixed(options.from, ZoneOffset.UTC)))
                     .nodeName("validate");
-            jobs.declare(builder, Map.of());
+            jobs.declare(builder, Map.of(), () -> true);
             try (Tockwork tockwork = builder.build()) {
                 jobs.calendars().forEach(tockwork.schedules()::putCalendar);
                 return jobs.jobs().stream()

@@ -28,11 +28,13 @@ public final class Crontab {
 
     private static final String HEAD = """
             # Converted from a crontab. As in cron, commands start in the home directory, and a run is
-            # not retried, is not made up for after downtime, and may overlap the one before.
+            # never repeated, is not made up for after downtime, may overlap the one before, and may take
+            # its time. Unlike cron, a server that stops kills what still runs after its --grace.
             defaults:
               zone: %s
               directory: "~"
-              retry: {times: 0}
+              atMostOnce: true
+              timeout: 365d
               missed: skip
               overlap: allow
 

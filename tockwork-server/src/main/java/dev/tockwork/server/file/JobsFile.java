@@ -12,6 +12,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A jobs file that has been found free of mistakes. */
@@ -47,8 +48,8 @@ public record JobsFile(List<Entry> jobs, Map<String, Calendar> calendars, Set<Se
         return jobs.stream().anyMatch(job -> job.name().equals(name));
     }
 
-    public void declare(Tockwork.Builder<?> builder, Map<String, String> environment) {
-        Host host = new Host(environment, secrets);
+    public void declare(Tockwork.Builder<?> builder, Map<String, String> environment, BooleanSupplier leased) {
+        Host host = new Host(environment, secrets, leased);
         calendars.forEach(builder::calendar);
         for (Entry job : jobs) {
             builder.handle(job.type, (none, run) -> job.work.run(run, host));

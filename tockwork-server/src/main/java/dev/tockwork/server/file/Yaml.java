@@ -122,7 +122,10 @@ final class Yaml {
         }
         JsonNode json;
         if (node instanceof ScalarNode scalar) {
-            json = scalar.getTag().equals(Tag.NULL) ? new Nothing() : new Scalar(scalar.getValue(), scalar.isPlain());
+            // To YAML a bare ~ is nothing, but to people it is the home directory.
+            json = scalar.getTag().equals(Tag.NULL) && !scalar.getValue().equals("~")
+                    ? new Nothing()
+                    : new Scalar(scalar.getValue(), scalar.isPlain());
         } else if (node instanceof SequenceNode sequence) {
             ArrayNode items = JsonNodeFactory.instance.arrayNode();
             sequence.getValue().forEach(item -> items.add(convert(item, line(item), depth + 1)));
@@ -170,12 +173,16 @@ final class Yaml {
     /** Text as it was typed, so that 08:30, 007 and "no" survive. Only in JSON does it turn into a number or boolean. */
     @SuppressWarnings("serial")
     private static final class Scalar extends POJONode {
-        private static final Pattern LITERAL = Pattern.compile("(?i)true|false|-?(0|[1-9]\\d*)(\\.\\d+)?(e[-+]?\\d+)?");
+        private static final Pattern LITERAL =
+                Pattern.compile("(?i)~|true|false|-?(0|[1-9]\\d*)(\\.\\d+)?(e[-+]?\\d+)?");
 
         private final String text;
 
         Scalar(String text, boolean plain) {
-            super(plain && LITERAL.matcher(text).matches() ? new RawValue(text.toLowerCase(Locale.ROOT)) : text);
+            super(
+                    plain && LITERAL.matcher(text).matches()
+                            ? new RawValue(text.toLowerCase(Locale.ROOT).replace("~", "null"))
+                            : text);
             this.text = text;
         }
 

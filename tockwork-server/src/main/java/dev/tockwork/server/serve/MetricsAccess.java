@@ -29,7 +29,8 @@ final class MetricsAccess extends OncePerRequestFilter {
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain next)
             throws ServletException, IOException {
         String authorization = Objects.requireNonNullElse(request.getHeader("Authorization"), "");
-        if (PROBES.contains(request.getRequestURI())
+        if (PROBES.contains(request.getRequestURI()
+                        .substring(request.getContextPath().length()))
                 || isDashboards(request)
                 || sessions.ofSecret(authorization.replaceFirst("(?i)^Bearer +", ""))
                         .isPresent()) {

@@ -1,5 +1,6 @@
 package dev.tockwork.server.serve;
 
+import dev.tockwork.Tockwork;
 import dev.tockwork.server.file.JobsFile;
 import dev.tockwork.server.work.AllowedHosts;
 import dev.tockwork.server.work.ApiHttpJobs;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -51,6 +53,8 @@ public final class Server implements AutoCloseable {
         Map<String, Object> properties = new HashMap<>(setup.properties);
         properties.put("tockwork.auto-start", setup.runsJobs());
         properties.put("tockwork.web.path", "/");
+        // A port of its own would serve the metrics on every interface, and without a token.
+        properties.put("management.server.port", "");
         // Not the application.yaml of whatever project is in the working directory.
         properties.put("spring.config.location", "classpath:/dev/tockwork/server/server.properties");
         StandardEnvironment environment = new StandardEnvironment();
@@ -101,9 +105,12 @@ public final class Server implements AutoCloseable {
         }
 
         @Bean
-        TockworkCustomizer jobs(Setup setup) {
+        TockworkCustomizer jobs(Setup setup, ObjectProvider<Tockwork> node) {
             return builder -> {
-                setup.file.declare(builder, setup.environment);
+                setup.file.declare(
+                        builder,
+                        setup.environment,
+                        () -> node.getObject().status().renewing());
                 if (!setup.hosts.isEmpty()) {
                     builder.handle(ApiHttpJobs.TYPE, new ApiHttpJobs(setup.hosts));
                 }

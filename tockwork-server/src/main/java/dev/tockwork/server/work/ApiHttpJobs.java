@@ -18,7 +18,7 @@ import java.util.Objects;
 public record ApiHttpJobs(AllowedHosts hosts) implements Handler<JsonNode> {
     public static final JobType<JsonNode> TYPE = JobType.of("tockwork.http", JsonNode.class);
 
-    private static final Host NO_SECRETS = new Host(Map.of(), List.of());
+    private static final Host NO_SECRETS = new Host(Map.of(), List.of(), () -> true);
 
     @Override
     public Outcome handle(JsonNode payload, Run run) throws InterruptedException {
@@ -36,8 +36,10 @@ public record ApiHttpJobs(AllowedHosts hosts) implements Handler<JsonNode> {
         HttpCall call = Fields.read(payload, fields -> new WorkReader(Template::literal).http(fields));
         hosts.check(HttpCall.uri(call.url().toString()));
         // A redirect stays on its host, but may move to the port of https.
-        if (call.followRedirects()) {
-            throw new IllegalArgumentException("followRedirects is only for jobs in a server's own file");
+        // And each connectTimeout takes a client, with its thread, for good.
+        if (call.followRedirects() || payload.hasNonNull("connectTimeout")) {
+            throw new IllegalArgumentException(
+                    "followRedirects and connectTimeout are only for jobs in a server's own file");
         }
         return call;
     }

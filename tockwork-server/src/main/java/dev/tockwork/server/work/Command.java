@@ -26,7 +26,7 @@ record Command(List<String> arguments, Map<String, Template> variables, Path dir
             ProcessBuilder builder = prepare(run, host, secrets);
             byte[] stdin = input.fill(secrets::read).getBytes(UTF_8);
             try (ProcessTree tree = new ProcessTree(builder)) {
-                return await(tree, stdin, new Capture(Capture.Keep.END, secrets));
+                return await(tree, stdin, new Capture(Capture.Keep.END, secrets), host);
             }
         } catch (IOException | IllegalArgumentException e) {
             return Outcome.fail("Could not start the command: " + secrets.mask(String.valueOf(e.getMessage())));
@@ -68,7 +68,8 @@ record Command(List<String> arguments, Map<String, Template> variables, Path dir
         }
     }
 
-    private static Outcome await(ProcessTree tree, byte[] stdin, Capture output) throws InterruptedException {
+    private static Outcome await(ProcessTree tree, byte[] stdin, Capture output, Host host)
+            throws InterruptedException {
         Process process = tree.root;
         Thread reader = pump(() -> {
             try (InputStream in = process.getInputStream()) {
@@ -85,7 +86,7 @@ record Command(List<String> arguments, Map<String, Template> variables, Path dir
             process.waitFor();
         } catch (InterruptedException e) {
             stopped = true;
-            tree.kill();
+            tree.kill(host.leased().getAsBoolean());
         }
         // A process left in the background may hold the pipe open for ever.
         reader.join(2_000);

@@ -3,13 +3,15 @@ package dev.tockwork.server.work;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * What the server gives its jobs.
  *
  * @param secrets all that the file refers to, in any job
+ * @param leased whether the node still renews its lease; if not, other nodes are about to rerun its jobs
  */
-public record Host(Map<String, String> environment, Collection<Secret> secrets) {
+public record Host(Map<String, String> environment, Collection<Secret> secrets, BooleanSupplier leased) {
     /** What a command inherits: all but the server's own settings, with the file's secrets marked for masking. */
     Map<String, String> inherited(Secrets masks) {
         Map<String, String> inherited = new HashMap<>(environment);

@@ -42,7 +42,7 @@ record HttpCall(
     }
 
     private HttpRequest request(Run run, Secrets secrets) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(uri(url.fill(secrets::read)))
+        HttpRequest.Builder request = HttpRequest.newBuilder(uri(url.fillUrl(secrets::read)))
                 .method(
                         method,
                         body == null

@@ -24,6 +24,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.http.HttpStatus;
 
 /** One attempt at an HTTP call: sends the request, and judges the answer. */
 final class HttpExchange {
@@ -35,6 +37,14 @@ final class HttpExchange {
     private static final Set<Integer> PASSING = Set.of(408, 409, 423, 425, 429);
 
     private static final Map<Duration, HttpClient> CLIENTS = new ConcurrentHashMap<>();
+
+    static {
+        // Java's client would itself repeat a GET that got no answer, even of a job that must run at most once.
+        System.setProperty("jdk.httpclient.redirects.retrylimit", "1");
+        System.setProperty("jdk.httpclient.disableRetryConnect", "true");
+        // So a connection must not be reused once a server or a firewall may have dropped it.
+        System.setProperty("jdk.httpclient.keepalive.timeout", "1");
+    }
 
     /** What the history keeps of a success. */
     record Result(int status, String body) {}
@@ -64,15 +74,16 @@ final class HttpExchange {
             if (call.success().test(status)) {
                 return Outcome.done(new Result(status, body.text()));
             }
+            String answer = secrets.mask(summary(status, request.uri()));
             if (!REDIRECTS.contains(status)) {
-                return failure(response, body.after("HTTP " + status));
+                return failure(response, body.after(answer));
             }
             if (!call.followRedirects()) {
-                return Outcome.giveUp(body.after("HTTP " + status + ", and redirects are not followed"));
+                return Outcome.giveUp(body.after(answer + ", and redirects are not followed"));
             }
             Optional<HttpRequest> next = redirects < MAX_REDIRECTS ? redirected(request, response) : Optional.empty();
             if (next.isEmpty()) {
-                return Outcome.giveUp(body.after("HTTP " + status + ", but only " + MAX_REDIRECTS
+                return Outcome.giveUp(body.after(answer + ", but only " + MAX_REDIRECTS
                         + " redirects are followed, and only to the same server"));
             }
             request = next.get();
@@ -96,6 +107,12 @@ final class HttpExchange {
         } finally {
             response.cancel(true);
         }
+    }
+
+    /** In words too, since failures are grouped by their first line without its numbers. */
+    private static String summary(int status, URI uri) {
+        HttpStatus known = HttpStatus.resolve(status);
+        return "HTTP " + status + (known == null ? "" : " " + known.getReasonPhrase()) + " from " + uri.getHost();
     }
 
     private static Outcome failure(HttpResponse<?> response, String reason) {
@@ -159,6 +176,6 @@ final class HttpExchange {
         }
         return failure instanceof ConnectException
                 ? "Could not connect to " + server
-                : "The call to " + server + " failed: " + failure;
+                : "The call to " + server + " failed: " + NestedExceptionUtils.getMostSpecificCause(failure);
     }
 }

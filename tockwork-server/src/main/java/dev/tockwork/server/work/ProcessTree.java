@@ -61,12 +61,14 @@ final class ProcessTree implements AutoCloseable {
         return builder.command(command);
     }
 
-    /** Asks every process to end, and kills those that have not when the command has, or after a short grace. */
-    void kill() {
+    /** Kills every process. If {@code gently}, it first asks them to end, and gives the command a short grace. */
+    void kill(boolean gently) {
         List<ProcessHandle> found = members().toList();
-        tell("TERM");
-        found.forEach(ProcessHandle::destroy);
-        awaitEnd(root);
+        if (gently) {
+            tell("TERM");
+            found.forEach(ProcessHandle::destroy);
+            awaitEnd(root);
+        }
         List<ProcessHandle> left = Stream.concat(found.stream(), members()).toList();
         tell("KILL");
         left.forEach(ProcessHandle::destroyForcibly);

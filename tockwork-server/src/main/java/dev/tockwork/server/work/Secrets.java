@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 final class Secrets {
     static final String MASK = "***";
 
+    private static final int SHORTEST_PART = 6;
+
     private final Map<String, String> environment;
 
     /** Each spelling's UTF-8, a character for each byte, so that it is found in output that is not valid text. */
@@ -29,6 +31,15 @@ final class Secrets {
     String read(Secret secret) {
         String value = secret.read(environment);
         hide(value);
+        // An error may quote just the credential of a header, or the path or one value of a URL.
+        String bare = value.strip();
+        if (bare.matches("(?i)(bearer|basic|token) .*|https?://.*")) {
+            Stream.concat(
+                            Stream.of(bare.replaceFirst("(?i)^(\\w+ +|https?://[^/?]*)", "")),
+                            Stream.of(bare.split("[ /?&=]")).skip(1))
+                    .filter(part -> part.length() >= SHORTEST_PART)
+                    .forEach(this::hide);
+        }
         return value;
     }
 
@@ -37,7 +48,7 @@ final class Secrets {
     }
 
     /** Covers the ways in which servers and programs commonly echo a value. */
-    void hide(String value) {
+    private void hide(String value) {
         String bare = value.strip();
         String url = URLEncoder.encode(bare, UTF_8);
         String base64 = Base64.getEncoder().withoutPadding().encodeToString(bare.getBytes(UTF_8));

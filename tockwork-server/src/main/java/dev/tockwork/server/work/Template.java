@@ -1,7 +1,10 @@
 package dev.tockwork.server.work;
 
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -59,9 +62,21 @@ public final class Template {
     }
 
     String fill(Function<Secret, String> values) {
+        return join((before, secret) -> values.apply(secret));
+    }
+
+    /** Encodes a secret that is the value of a query's parameter. Any other may be a host, a path or the whole URL. */
+    String fillUrl(Function<Secret, String> values) {
+        return join((before, secret) -> before.matches("(?s).*[?].*=[^&]*")
+                ? URLEncoder.encode(values.apply(secret), StandardCharsets.UTF_8)
+                        .replace("+", "%20")
+                : values.apply(secret));
+    }
+
+    private String join(BiFunction<String, Secret, String> values) {
         StringBuilder text = new StringBuilder(literals.get(0));
         for (int i = 0; i < secrets.size(); i++) {
-            text.append(values.apply(secrets.get(i))).append(literals.get(i + 1));
+            text.append(values.apply(text.toString(), secrets.get(i))).append(literals.get(i + 1));
         }
         return text.toString();
     }

@@ -71,10 +71,18 @@ public record WorkReader(Function<String, Template> templates) {
     private HttpCall http(Fields http, Duration timeout) {
         Optional<JsonNode> body = http.node("body");
         boolean json = body.filter(JsonNode::isContainerNode).isPresent();
+        Map<String, Template> headers = entries(http, "headers", HttpCall::checkHeader);
+        headers.forEach((name, value) -> {
+            if (json
+                    && name.equalsIgnoreCase("Content-Type")
+                    && !value.toString().matches("(?i).*json.*")) {
+                throw http.error("body", "keys and lists are sent as JSON. For " + value + ", write the body as text");
+            }
+        });
         return new HttpCall(
                 http.value("method", WorkReader::method).orElse(body.isPresent() ? "POST" : "GET"),
                 http.required("url", http.value("url", this::url)),
-                entries(http, "headers", HttpCall::checkHeader),
+                headers,
                 body.map(node -> http.at("body", () -> templates.apply(json ? node.toString() : node.asText())))
                         .orElse(null),
                 json,
