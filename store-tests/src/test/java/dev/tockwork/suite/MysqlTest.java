@@ -78,6 +78,24 @@ class MysqlTest {
     }
 
     @StoreTest(on = {MYSQL, MARIADB})
+    void statementsThatTheServerPreparesKeepLongPayloadsWhole(Cluster cluster) {
+        Client client = cluster.node()
+                .serverPrepared()
+                .handle(NUMBER, succeeding())
+                .start()
+                .client();
+        String large = "é".repeat(400_000);
+        List<Enqueued> stored = client.enqueueAll(jobs(2, i -> TEXT.with("old").key("k" + i)));
+
+        client.enqueueAll(jobs(2, i -> TEXT.with(i == 0 ? "" : large).replacing("k" + i)));
+
+        assertThat(cluster.job(stored.get(1).id()).payload().length()).isEqualTo(large.length() + 2);
+        assertThat(cluster.awaitFinished(
+                        client.enqueue(NUMBER.with(1).exclusion("x")).id()))
+                .containsExactly(DONE);
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
     void theOtherServersDriverWorksToo(Cluster cluster) {
         Client client =
                 cluster.node().otherDriver().handle(TEXT, succeeding()).start().client();

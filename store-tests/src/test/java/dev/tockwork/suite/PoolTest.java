@@ -110,7 +110,7 @@ class PoolTest {
     void noSessionStateIsLeftOnThePoolsConnections(Cluster cluster) {
         String isolation = cluster.database().kind() == Database.Kind.MYSQL ? "transaction_isolation" : "tx_isolation";
         String state = cluster.database().isMysql() ? """
-                SELECT concat_ws(' | ', @@wait_timeout, @@innodb_lock_wait_timeout, @@%s, @@time_zone, @@autocommit,
+                SELECT concat_ws(' | ', @@wait_timeout, @@net_write_timeout, @@innodb_lock_wait_timeout, @@%s, @@time_zone, @@autocommit,
                   @tockwork.idle IS NULL, @tockwork.patience IS NULL, is_used_lock(concat('tockwork ', database())))
                 """.formatted(isolation) : """
                 SELECT concat_ws(' | ',

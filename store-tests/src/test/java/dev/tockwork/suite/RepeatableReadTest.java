@@ -12,6 +12,7 @@ import static dev.tockwork.suite.fixture.Samples.succeeding;
 import static dev.tockwork.suite.fixture.Waits.eventually;
 import static dev.tockwork.suite.fixture.Waits.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.tockwork.Change;
 import dev.tockwork.Client;
@@ -19,6 +20,7 @@ import dev.tockwork.Enqueued;
 import dev.tockwork.Enqueued.Status;
 import dev.tockwork.JobInfo.State;
 import dev.tockwork.Outcome;
+import dev.tockwork.StoreException;
 import dev.tockwork.Workflow;
 import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
@@ -46,6 +48,14 @@ class RepeatableReadTest {
         long waiting = cluster.awaitState(cluster.enqueue(NUMBER.with(1).exclusion("x")), State.WAITING)
                 .id();
         long blocked = cluster.enqueue(NUMBER.with(1).waitFor(holder));
+        long step = cluster.awaitState(
+                        cluster.client()
+                                .enqueueWorkflow(
+                                        new Workflow().step("a", NUMBER.with(1)).step("b", NUMBER.with(-1), "a"))
+                                .get("b")
+                                .id(),
+                        State.FAILED)
+                .id();
         long finished = cluster.enqueue(NUMBER.with(1).key("reused"));
         cluster.awaitFinished(finished);
         Caller caller = snapshot(cluster);
@@ -58,7 +68,7 @@ class RepeatableReadTest {
         assertThat(Stream.of("reused", "taken", "unseen", "new")
                         .map(key -> inside.enqueue(NUMBER.with(1).key(key)).status()))
                 .containsExactly(Status.CREATED, Status.KEPT, Status.KEPT, Status.CREATED);
-        assertThat(List.of(inside.discard(failed), inside.cancel(waiting), inside.cancel(blocked)))
+        assertThat(List.of(inside.retry(step), inside.discard(failed), inside.cancel(waiting), inside.cancel(blocked)))
                 .containsOnly(Change.APPLIED);
 
         List<String> neighbours =
@@ -134,6 +144,44 @@ class RepeatableReadTest {
         long newer = cluster.enqueue(TEXT.with("newer").key("k"));
 
         assertThat(caller.client().enqueue(TEXT.with("a").key("k"))).isEqualTo(new Enqueued(newer, Status.KEPT));
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void openEnqueueHoldsUpNoJobThatReusesAnExclusion(Cluster cluster) {
+        cluster.node().handle(NUMBER, succeeding()).start();
+        snapshot(cluster).client().enqueue(TEXT.with("uncommitted"));
+
+        for (int i = 0; i < 2; i++) {
+            assertThat(cluster.awaitFinished(cluster.enqueue(NUMBER.with(i).exclusion("z"))))
+                    .containsExactly(DONE);
+        }
+        assertThat(cluster.database().count("tockwork_keys")).isZero();
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB, H2})
+    void callThatFailsLeavesNothingForItsCallerToCommit(Cluster cluster) {
+        cluster.client();
+        cluster.database().refuseInserts("tockwork_edges", "NEW.child > 0");
+        Caller caller = cluster.begin();
+        caller.write("kept");
+        Workflow chain = new Workflow().step("a", TEXT.with("a").key("k")).step("b", TEXT.with("b"), "a");
+
+        assertThatExceptionOfType(StoreException.class)
+                .isThrownBy(() -> caller.client().enqueueWorkflow(chain));
+        caller.commit();
+
+        assertThat(cluster.notes()).containsExactly("kept");
+        assertThat(cluster.database().count("tockwork_jobs")).isZero();
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
+    void enqueueLeavesTheCallersLastInsertIdAlone(Cluster cluster) {
+        Caller caller = cluster.begin();
+        caller.execute("DO last_insert_id(4711)");
+
+        caller.client().enqueue(TEXT.with("a"));
+
+        assertThat(caller.execute("SELECT last_insert_id()")).isEqualTo("4711");
     }
 
     private static Caller snapshot(Cluster cluster) {

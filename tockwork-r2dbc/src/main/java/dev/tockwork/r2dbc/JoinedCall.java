@@ -9,7 +9,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /**
  * One client call in a caller's transaction.
@@ -32,8 +31,6 @@ final class JoinedCall implements Session {
 
     /** MySQL has no failed transactions, so there the call's writes are undone instead. */
     private static final String SAVEPOINT = "SAVEPOINT tockwork_call";
-
-    private static final Pattern WRITES = Pattern.compile("INSERT|DELETE|(?<!FOR )UPDATE");
 
     private final R2dbcSession session;
     private final Wire wire;

@@ -26,7 +26,7 @@ import java.util.stream.LongStream;
  * <p>At any isolation level, a unique index locks the gaps around a key that is taken, or was until lately. A primary
  * key locks only its record. So a job holds its key by a row of a second table, whose primary key that is. And since a
  * caller's transaction may be REPEATABLE READ, where locking a missing row locks its gap, rows are first looked for
- * without a lock.
+ * without a lock. An exclusion is held in the same way, as a key of the empty type.
  */
 final class MysqlJobs extends SqlJobs {
     private record Holding(Key key, long id) {}
@@ -46,7 +46,7 @@ final class MysqlJobs extends SqlJobs {
             return Stages.of(List.of());
         }
         Set<Key> keys = jobs.stream().flatMap(job -> key(job).stream()).collect(Collectors.toSet());
-        return holding(keys, Lock.WAIT).thenCompose(holders -> {
+        return seenHolding(keys, Lock.WAIT).thenCompose(holders -> {
             holders.forEach(holder -> keys.remove(key(holder)));
             List<Integer> free = new ArrayList<>();
             for (int i = 0; i < jobs.size(); i++) {
@@ -120,19 +120,19 @@ final class MysqlJobs extends SqlJobs {
                     List<Holding> contested = wanted.stream()
                             .filter(own -> !Objects.equals(holders.get(own.key), own.id))
                             .toList();
-                    return live(
+                    return get(
                                     contested.stream()
                                             .map(own -> holders.get(own.key))
                                             .toList(),
                                     Lock.WAIT)
                             .thenCompose(rivals -> {
-                                Set<Key> held =
-                                        rivals.stream().map(MysqlJobs::key).collect(Collectors.toSet());
+                                Set<Holding> held = holdings(rivals);
                                 Set<Long> lost = new HashSet<>();
                                 // Someone who deletes a job by hand leaves its key's row behind.
                                 List<Holding> abandoned = new ArrayList<>();
                                 for (Holding own : contested) {
-                                    if (held.contains(own.key)) {
+                                    if (held.contains(
+                                            new Holding(own.key, Objects.requireNonNull(holders.get(own.key))))) {
                                         lost.add(own.id);
                                     } else {
                                         abandoned.add(own);
@@ -155,8 +155,25 @@ final class MysqlJobs extends SqlJobs {
                 .thenApply(done -> holders);
     }
 
+    /** A caller who locks is shown the holders that are newer than its snapshot too. */
     @Override
     public CompletableFuture<List<JobRow>> holding(Collection<Key> keys, Lock lock) {
+        return seenHolding(keys, lock).thenCompose(seen -> {
+            if (lock == Lock.NONE || !sql.callers() || seen.size() == keys.size()) {
+                return Stages.of(seen);
+            }
+            List<Holding> probes = keys.stream()
+                    .sorted(LOCK_ORDER)
+                    .map(key -> new Holding(key, 0))
+                    .toList();
+            return sql.query("key.take")
+                    .each(HOLDING, probes)
+                    .thenCompose(done -> sql.query("key.release").each(HOLDING, probes))
+                    .thenCompose(done -> seenHolding(keys, lock));
+        });
+    }
+
+    private CompletableFuture<List<JobRow>> seenHolding(Collection<Key> keys, Lock lock) {
         return holders(keys).thenCompose(holders -> live(holders.values(), lock));
     }
 
@@ -203,31 +220,38 @@ final class MysqlJobs extends SqlJobs {
                         .toList());
     }
 
-    /** A job that fails lets go of its key, and one that is retried takes it again. */
+    /** Lets go of the keys and exclusions that the jobs no longer hold, and takes their new ones. */
     @Override
     public CompletableFuture<Void> update(Collection<JobRow> jobs) {
-        Map<Long, JobRow> keyed = new HashMap<>();
-        jobs.stream().filter(job -> job.key != null).forEach(job -> keyed.put(job.id, job));
-        return sql.query("job.among_failed")
-                .each(Columns.ID, keyed.keySet(), row -> row.number("id"))
-                .thenApply(HashSet::new)
-                .thenCompose(wereFailed -> {
-                    List<Holding> failing = new ArrayList<>();
-                    List<Holding> retried = new ArrayList<>();
-                    for (JobRow job : keyed.values()) {
-                        boolean failed = job.state == JobInfo.State.FAILED;
-                        if (failed != wereFailed.contains(job.id)) {
-                            (failed ? failing : retried).add(new Holding(key(job), job.id));
-                        }
-                    }
-                    return sql.query("key.release").each(HOLDING, failing).thenCompose(done -> take(retried));
-                })
+        Set<Holding> after = holdings(jobs);
+        return super.get(jobs.stream().map(job -> job.id).toList(), Lock.WAIT)
+                .thenApply(MysqlJobs::holdings)
+                .thenCompose(before -> sql.query("key.release")
+                        .each(HOLDING, without(before, after))
+                        .thenCompose(done -> take(without(after, before))))
                 .thenCompose(lost -> lost.isEmpty()
                         ? super.update(jobs)
                         : CompletableFuture.failedFuture(new StoreException(
                                 StoreException.Kind.CONFLICT,
-                                "Another job has just taken the key of job " + lost,
+                                "Another job has just taken the key or the exclusion of job " + lost,
                                 null)));
+    }
+
+    private static List<Holding> without(Set<Holding> some, Set<Holding> others) {
+        return some.stream().filter(holding -> !others.contains(holding)).toList();
+    }
+
+    private static Set<Holding> holdings(Collection<JobRow> jobs) {
+        Set<Holding> held = new HashSet<>();
+        for (JobRow job : jobs) {
+            if (job.key != null && job.state != JobInfo.State.FAILED) {
+                held.add(new Holding(key(job), job.id));
+            }
+            if (job.holdsExclusion) {
+                held.add(new Holding(new Key("", job.slot + " " + job.exclusion), job.id));
+            }
+        }
+        return held;
     }
 
     private static Optional<Key> key(NewJob job) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One use of a named statement. */
 final class Query {
+    private static final int SHORT_CHARS = 8000;
     private static final int SLICE_CHARS = 4 << 20;
     /** With escapes and one more row, still well within MariaDB's default max_allowed_packet of 16 MiB. */
     private static final int PACKET_CHARS = 1 << 20;
@@ -66,7 +67,11 @@ final class Query {
         if (items.isEmpty()) {
             return Stages.of(List.of());
         }
-        List<Statement> parts = statements.get(name, lock);
+        List<Statement> parts = statements.get(
+                statements.has(name + ".short") && items.stream().allMatch(item -> columns.size(item) < SHORT_CHARS)
+                        ? name + ".short"
+                        : name,
+                lock);
         if (!statements.has("now")) {
             values.put("now", Micros.of(statements.options.clock().instant().truncatedTo(ChronoUnit.MICROS)));
         }

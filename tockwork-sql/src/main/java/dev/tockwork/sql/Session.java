@@ -4,12 +4,16 @@ import dev.tockwork.StoreException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs statements. Its futures fail with a {@link StoreException} from {@link SqlErrors}. */
 public interface Session {
     /** Ends a statement for which a duplicate key means no rows. H2 has no clause for that, but its transaction goes on. */
     String UNLESS_TAKEN = "/* unless taken */";
+
+    /** Found in each statement that changes rows. */
+    Pattern WRITES = Pattern.compile("INSERT|DELETE|MERGE|(?<!FOR )UPDATE");
 
     /**
      * Runs a statement once for each set of arguments, and reads all the rows that it returns. An argument is a {@code

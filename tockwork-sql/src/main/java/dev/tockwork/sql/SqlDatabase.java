@@ -77,7 +77,8 @@ final class SqlDatabase<C> implements Database<C> {
             // On a server the opening would change the caller's settings. On SQLite it only takes the write lock.
             CompletableFuture<Void> opened =
                     embedded() ? session.script(statements.script("transaction.open")) : Stages.done();
-            return opened.thenCompose(done -> work.run(new SqlTables(session, statements, true)));
+            return opened.thenCompose(done -> AllOrNothing.run(
+                    session, statements.dialect, guarded -> work.run(new SqlTables(guarded, statements, true))));
         }));
     }
 

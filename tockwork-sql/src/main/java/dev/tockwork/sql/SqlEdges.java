@@ -6,6 +6,7 @@ import dev.tockwork.spi.Stages;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** The table of edges. */
 record SqlEdges(SqlTables sql) implements EdgeTable {
@@ -42,9 +43,21 @@ record SqlEdges(SqlTables sql) implements EdgeTable {
 
     @Override
     public CompletableFuture<List<Long>> unmet(Collection<Long> children) {
-        return sql.query("edge.unmet")
-                .lock(mayMissEdges() ? Lock.WAIT : Lock.NONE)
-                .each(Columns.ID, children, row -> row.number("child"));
+        if (!mayMissEdges()) {
+            return sql.query("edge.unmet").each(Columns.ID, children, row -> row.number("child"));
+        }
+        // Only a locking read sees past the snapshot. Between two edges of our own, it locks no other child's gap.
+        List<Edge> fences = children.stream()
+                .flatMap(child ->
+                        Stream.of(0L, Long.MAX_VALUE).map(end -> new Edge(end, State.OPEN, child, false, "", null)))
+                .toList();
+        return insert(fences)
+                .thenCompose(done -> sql.query("edge.first_open").each(Columns.ID, children, SqlEdges::read))
+                .thenCompose(first -> delete(fences)
+                        .thenApply(done -> first.stream()
+                                .filter(edge -> edge.parent() != Long.MAX_VALUE)
+                                .map(Edge::child)
+                                .toList()));
     }
 
     @Override

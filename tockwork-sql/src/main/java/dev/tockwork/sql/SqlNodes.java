@@ -3,6 +3,7 @@ package dev.tockwork.sql;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.Lock;
 import dev.tockwork.spi.NodeTable;
+import dev.tockwork.spi.Stages;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,9 @@ record SqlNodes(SqlTables sql) implements NodeTable {
 
     @Override
     public CompletableFuture<Void> raiseEpochs() {
-        return sql.query("node.raise_epochs").run();
+        boolean brief = sql.statements().has("node.wait_briefly") && !sql.callers();
+        return (brief ? sql.query("node.wait_briefly").run() : Stages.done())
+                .thenCompose(done -> sql.query("node.raise_epochs").run());
     }
 
     @Override

@@ -24,8 +24,12 @@ FOR UPDATE SKIP LOCKED
 -- The failed jobs, in the order of their ids.
 state = 'failed' AND waits_for = '' AND waits_rank = 0 AND waits_since = 0
 
+-- name: job.holders
+-- The jobs that hold an exclusion, and the column with its name.
+tockwork_jobs WHERE held_exclusion
+
 -- name: job.exclusion_holders
-SELECT exclusion, slot, id FROM tockwork_jobs WHERE holds_none = FALSE AND held_exclusion IN (<<:name, ...>>)
+SELECT exclusion, slot, id FROM {job.holders} IN (<<:name, ...>>)
 
 -- name: job.failed
 SELECT {job.columns}, payload FROM tockwork_jobs {by.line} WHERE {line.failed} AND id > :after
@@ -38,7 +42,7 @@ ORDER BY /*H2 state, waits_for, waits_rank, waits_since, */ id LIMIT :most
 -- name: job.stranded_exclusions
 SELECT name FROM (SELECT DISTINCT waits_for AS name FROM tockwork_jobs {by.line}
                   WHERE state = 'waiting' AND waits_for > :after) wanted
-WHERE NOT EXISTS (SELECT 1 FROM tockwork_jobs WHERE holds_none = FALSE AND held_exclusion = wanted.name)
+WHERE NOT EXISTS (SELECT 1 FROM {job.holders} = wanted.name)
 ORDER BY name LIMIT :most
 
 -- name: job.first_waiters

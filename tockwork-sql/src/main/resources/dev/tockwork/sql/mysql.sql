@@ -1,7 +1,8 @@
 -- MySQL and MariaDB. See portable.sql and generated.sql, and MysqlJobs for how keys are held.
 --
 -- Rows are locked and changed through a named index. On a small table the planner would scan, and so wait for rows that
--- other transactions have locked. Only the form of DELETE that joins takes such a hint.
+-- other transactions have locked. Only the form of DELETE that joins takes such a hint, and it still scans unless it
+-- needs a column outside the key: hence the conditions on lengths, which are always true.
 
 -- name: now
 timestampdiff(MICROSECOND, '1970-01-01', utc_timestamp(6))
@@ -42,11 +43,15 @@ cast(coalesce(@tockwork.idle, @@session.wait_timeout) AS UNSIGNED)
 -- name: session.patience
 cast(coalesce(@tockwork.patience, @@session.innodb_lock_wait_timeout) AS UNSIGNED)
 
+-- name: session.sending
+cast(coalesce(@tockwork.sending, @@session.net_write_timeout) AS UNSIGNED)
+
 -- name: transaction.open
--- The server ends a session that stays idle for wait_timeout, which frees the locks of a node that freezes. No setting
+-- The server ends a session that stays idle, or takes no rows, which frees the locks of a node that freezes. No setting
 -- ends with the transaction, so the session's own values are kept for transaction.close.
 SET @tockwork.idle = {session.idle}, @tockwork.patience = {session.patience},
-    SESSION wait_timeout = 4, SESSION innodb_lock_wait_timeout = {seconds}
+    @tockwork.sending = {session.sending}, SESSION net_write_timeout = 4, SESSION wait_timeout = 4,
+    SESSION innodb_lock_wait_timeout = {seconds}
 
 -- name: transaction.open_for_handler
 SET @tockwork.idle = {session.idle}, SESSION wait_timeout = {seconds};
@@ -59,7 +64,7 @@ RELEASE SAVEPOINT handler_start;
 
 -- name: transaction.close
 SET SESSION wait_timeout = {session.idle}, SESSION innodb_lock_wait_timeout = {session.patience},
-    @tockwork.idle = NULL, @tockwork.patience = NULL
+    SESSION net_write_timeout = {session.sending}, @tockwork.sending = NULL, @tockwork.idle = NULL, @tockwork.patience = NULL
 
 -- name: schema.lock_name
 left(concat('tockwork ', coalesce(database(), '')), 64)
@@ -99,10 +104,11 @@ SELECT id FROM tockwork_jobs WHERE id IN (<<:id, ...>>)
 INSERT INTO tockwork_jobs (type) VALUES ('');
 SELECT last_insert_id() AS id
 
--- name: job.among_failed
-SELECT id FROM tockwork_jobs {by.primary_key} WHERE id IN (<<:id, ...>>) AND state = 'failed' FOR UPDATE
+-- name: job.holders
+tockwork_jobs {by.line} WHERE state = 'ready' AND waits_for
 
--- name: job.update
+-- name: job.update.short
+-- For rows without long text, which MariaDB cuts short in a union that it has prepared. Others are updated one by one.
 UPDATE (<<SELECT :id AS id, :state AS state, :priority AS priority, :due_at AS due_at, :payload AS payload,
                  :exclusion AS exclusion, :holds_exclusion AS holds_exclusion, :owner AS owner, :failures AS failures,
                  :error AS error, :suspicion AS suspicion, :cancelled AS cancelled, :follow_up AS follow_up,
@@ -118,8 +124,11 @@ SET j.state = r.state, j.priority = r.priority, j.due_at = r.due_at,
 
 -- name: job.delete
 -- A failed job holds no key, and to look for its row would lock a gap.
-DELETE j, k FROM tockwork_jobs j {by.primary_key} LEFT JOIN tockwork_keys k {by.primary_key}
+DELETE j, k, x FROM tockwork_jobs j {by.primary_key} LEFT JOIN tockwork_keys k {by.primary_key}
     ON k.type = j.type AND k.key = CASE WHEN j.state <> 'failed' THEN j.key END AND k.job_id = j.id
+LEFT JOIN tockwork_keys x {by.primary_key}
+    ON x.type = CASE WHEN j.holds_exclusion THEN left(j.type, 0) END AND x.key = concat(j.slot, ' ', j.exclusion)
+   AND x.job_id = j.id
 WHERE j.id IN (<<:id, ...>>)
 
 -- name: key.take
@@ -136,16 +145,25 @@ SELECT type, key, job_id FROM tockwork_keys {by.primary_key} WHERE <<type = :typ
 -- name: key.release
 DELETE k FROM tockwork_keys k {by.primary_key} WHERE <<type = :type AND key = :key AND job_id = :id OR ...>>
 
+-- name: edge.first_open
+SELECT {edge.columns} FROM tockwork_edges FORCE INDEX (tockwork_edges_child)
+WHERE child = :id AND state = 'open' AND parent > 0 ORDER BY parent LIMIT 1 FOR UPDATE
+
+-- name: node.wait_briefly
+-- While a change of every epoch waits for one frozen node's claim, it keeps the others from renewing.
+SET SESSION innodb_lock_wait_timeout = 1
+
 -- name: edge.reserve
 {edge.insert} {insert.unless_taken}
 
 -- name: edge.delete
-DELETE e FROM tockwork_edges e {by.primary_key} WHERE <<parent = :parent AND state = :state AND child = :child OR ...>>
+DELETE e FROM tockwork_edges e {by.primary_key}
+WHERE (<<parent = :parent AND state = :state AND child = :child OR ...>>) AND length(name) >= 0
 
 -- name: run.delete
-DELETE r FROM tockwork_runs r {by.primary_key} WHERE id IN (<<:id, ...>>)
+DELETE r FROM tockwork_runs r {by.primary_key} WHERE id IN (<<:id, ...>>) AND length(type) >= 0
 
--- name: schedule.update
+-- name: schedule.update.short
 UPDATE (<<SELECT :name AS name, :group_name AS group_name, :definition AS definition, :payload AS payload,
                  :calendars AS calendars, :revision AS revision, :created_at AS created_at, :starts_at AS starts_at,
                  :paused AS paused, :orphaned AS orphaned, :deleted AS deleted, :takes_turns AS takes_turns,
@@ -165,7 +183,7 @@ SET s.group_name = r.group_name,
     s.paused_by = r.paused_by
 
 -- name: schedule.delete
-DELETE s FROM tockwork_schedules s {by.primary_key} WHERE name IN (<<:name, ...>>)
+DELETE s FROM tockwork_schedules s {by.primary_key} WHERE name IN (<<:name, ...>>) AND length(definition) >= 0
 
 -- name: schedule.using_calendar
 SELECT name FROM tockwork_schedules
@@ -182,4 +200,4 @@ INSERT INTO tockwork_settings (name, parent, value) VALUES <<(:name, :parent, :v
 ON DUPLICATE KEY UPDATE parent = VALUES(parent), value = VALUES(value)
 
 -- name: setting.delete
-DELETE s FROM tockwork_settings s {by.primary_key} WHERE name IN (<<:name, ...>>)
+DELETE s FROM tockwork_settings s {by.primary_key} WHERE name IN (<<:name, ...>>) AND length(value) >= 0

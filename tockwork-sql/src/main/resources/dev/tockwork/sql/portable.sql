@@ -153,7 +153,7 @@ DELETE FROM tockwork_edges WHERE parent = :parent AND state = :state AND child =
   ORDER BY /*H2 parent, state, */ child LIMIT :most UNION ALL ...>>
 
 -- name: edge.unmet
-<<SELECT child FROM tockwork_edges WHERE child = :id AND state = 'open' LIMIT 1 {lock} UNION ALL ...>>
+<<SELECT child FROM tockwork_edges WHERE child = :id AND state = 'open' LIMIT 1 UNION ALL ...>>
 
 -- name: edge.met
 SELECT {edge.columns} FROM tockwork_edges WHERE child IN (<<:id, ...>>) AND state = 'met' ORDER BY parent

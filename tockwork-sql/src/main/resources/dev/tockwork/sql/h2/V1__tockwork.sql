@@ -34,7 +34,6 @@ CREATE TABLE IF NOT EXISTS tockwork_jobs (
     payload         varchar_casesensitive NOT NULL DEFAULT 'null',
     -- In place of partial indexes.
     held_key        varchar_casesensitive GENERATED ALWAYS AS (CASE WHEN state <> 'failed' THEN `key` END),
-    holds_none      boolean GENERATED ALWAYS AS (NOT holds_exclusion),
     held_exclusion  varchar_casesensitive GENERATED ALWAYS AS (CASE WHEN holds_exclusion THEN exclusion END),
     waits_for       varchar_casesensitive GENERATED ALWAYS AS (CASE WHEN state = 'waiting' THEN exclusion ELSE '' END),
     waits_rank      integer GENERATED ALWAYS AS (CASE WHEN state = 'waiting' THEN -priority ELSE 0 END),
@@ -45,7 +44,7 @@ CREATE INDEX IF NOT EXISTS tockwork_jobs_line ON tockwork_jobs (state, waits_for
 CREATE INDEX IF NOT EXISTS tockwork_jobs_state ON tockwork_jobs (state, type, id);
 CREATE INDEX IF NOT EXISTS tockwork_jobs_schedule ON tockwork_jobs (schedule, id);
 CREATE UNIQUE INDEX IF NOT EXISTS tockwork_jobs_key ON tockwork_jobs (type, held_key);
-CREATE UNIQUE INDEX IF NOT EXISTS tockwork_jobs_holder ON tockwork_jobs (holds_none, held_exclusion, slot);
+CREATE UNIQUE INDEX IF NOT EXISTS tockwork_jobs_holder ON tockwork_jobs (held_exclusion, slot);
 
 CREATE TABLE IF NOT EXISTS tockwork_edges (
     parent  bigint NOT NULL,

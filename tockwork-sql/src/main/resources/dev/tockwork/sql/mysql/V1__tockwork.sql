@@ -33,24 +33,21 @@ CREATE TABLE IF NOT EXISTS tockwork_jobs (
     follow_up       longtext,
     payload         longtext NOT NULL DEFAULT ('null'),
     -- In place of partial indexes.
-    holds_none      boolean AS (NOT holds_exclusion) STORED,
-    held_exclusion  varchar(260) AS (CASE WHEN holds_exclusion THEN exclusion END) STORED,
-    waits_for       varchar(260) AS (CASE WHEN state = 'waiting' THEN exclusion ELSE '' END) STORED,
+    waits_for       varchar(260) AS (CASE WHEN state = 'waiting' OR holds_exclusion THEN exclusion ELSE '' END) STORED,
     waits_rank      integer AS (CASE WHEN state = 'waiting' THEN -priority ELSE 0 END) STORED,
     waits_since     bigint AS (CASE WHEN state = 'waiting' THEN due_at ELSE 0 END) STORED,
     INDEX tockwork_jobs_queue (owner, state, type, tag, priority, due_at, id),
     INDEX tockwork_jobs_line (state, waits_for, waits_rank, waits_since, id),
     INDEX tockwork_jobs_state (state, type, id),
-    INDEX tockwork_jobs_schedule (schedule, id),
-    -- The first column keeps the gaps around holders apart from the one that new jobs go into.
-    UNIQUE INDEX tockwork_jobs_holder (holds_none, held_exclusion, slot)
+    INDEX tockwork_jobs_schedule (schedule, id)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC
   CHARACTER SET utf8mb4 /*!80000 COLLATE utf8mb4_0900_bin */ /*M! COLLATE utf8mb4_nopad_bin */;
 
--- Which job holds each key. A unique index on the jobs would take gap locks, and a primary key does not.
+-- Which job holds each key and exclusion. A unique index on the jobs would take gap locks, and a primary key
+-- does not.
 CREATE TABLE IF NOT EXISTS tockwork_keys (
     type      varchar(200) NOT NULL,
-    `key`     varchar(260) NOT NULL,
+    `key`     varchar(280) NOT NULL,
     job_id    bigint NOT NULL,
     contested bigint NOT NULL DEFAULT 0,
     PRIMARY KEY (type, `key`)

@@ -1,0 +1,60 @@
+package dev.tockwork.sql;
+
+import dev.tockwork.spi.Stages;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/**
+ * One call in a caller's transaction on MySQL or H2. An error there undoes only its own statement, and the caller could
+ * go on to commit the rest. MySQL's {@code LAST_INSERT_ID()} is the caller's too, and is put back.
+ */
+final class AllOrNothing implements Session {
+    private final Session session;
+    private final boolean mysql;
+    private boolean wrote;
+    private String restoreId = "";
+
+    private AllOrNothing(Session session, boolean mysql) {
+        this.session = session;
+        this.mysql = mysql;
+    }
+
+    static <T> CompletableFuture<T> run(
+            Session session, Dialect dialect, Function<Session, CompletableFuture<T>> work) {
+        if (!dialect.generated()) {
+            return work.apply(session);
+        }
+        AllOrNothing call = new AllOrNothing(session, dialect.mysql());
+        // After a deadlock the savepoint has gone, with all that it would undo.
+        return Stages.always(Stages.attempt(() -> work.apply(call)), failure -> {
+            String script = (failure.isPresent() ? "ROLLBACK TO SAVEPOINT tockwork_work;\n" : "") + call.restoreId;
+            return call.wrote ? Stages.attempt(() -> session.script(script)) : Stages.done();
+        });
+    }
+
+    @Override
+    public <R> CompletableFuture<List<R>> run(String sql, List<Object[]> arguments, Function<Row, R> reader) {
+        if (wrote || !WRITES.matcher(sql).find()) {
+            return session.run(sql, arguments, reader);
+        }
+        wrote = true;
+        return session.script("SAVEPOINT tockwork_work")
+                .thenCompose(done -> mysql ? keepId() : Stages.done())
+                .thenCompose(done -> session.run(sql, arguments, reader));
+    }
+
+    private CompletableFuture<Void> keepId() {
+        return session.run(
+                        "SELECT last_insert_id() AS id",
+                        Collections.singletonList(new Object[0]),
+                        row -> row.text("id"))
+                .thenAccept(ids -> restoreId = "DO last_insert_id(" + ids.get(0) + ")");
+    }
+
+    @Override
+    public CompletableFuture<Void> script(String sql) {
+        return session.script(sql);
+    }
+}
