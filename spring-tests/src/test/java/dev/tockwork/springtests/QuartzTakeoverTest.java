@@ -25,6 +25,7 @@ import org.quartz.TriggerKey;
 import org.quartz.impl.StdSchedulerFactory;
 import org.quartz.impl.matchers.GroupMatcher;
 import org.quartz.simpl.RAMJobStore;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ImportResource;
 import org.springframework.scheduling.quartz.SchedulerFactoryBean;
@@ -59,6 +60,14 @@ class QuartzTakeoverTest {
             bean.setDataSource(dataSource);
             bean.setSchedulerFactoryClass(Factory.class);
             return bean;
+        }
+    }
+
+    /** As Shiro's does, it makes Spring create the scheduler among the post-processors. */
+    static class Early {
+        @Bean
+        static BeanPostProcessor needsTheScheduler(Scheduler scheduler) {
+            return new BeanPostProcessor() {};
         }
     }
 
@@ -170,7 +179,8 @@ class QuartzTakeoverTest {
     @Test
     void storedJobsSurviveBootsSchemaScriptAndAreImportedWhenAskedFor() throws Exception {
         String url = Postgres.shared().newDatabase();
-        Supplier<App.Builder> node = () -> app().on(url)
+        Supplier<App.Builder> node = () -> app(Early.class)
+                .on(url)
                 .set(
                         "spring.quartz.job-store-type=jdbc",
                         "spring.quartz.jdbc.initialize-schema=always",

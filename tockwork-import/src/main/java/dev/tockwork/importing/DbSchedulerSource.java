@@ -184,7 +184,10 @@ public final class DbSchedulerSource extends Source {
                 return;
             }
             Optional<Instant> next = writer.takeBack(note);
-            if (next.isPresent()) {
+            if (transfer.marks.changed(row.name())) {
+                transfer.report(
+                        row.name(), Status.SKIPPED, "It has been replaced since the import, and stays as it is");
+            } else if (next.isPresent()) {
                 tasks.release(old, row, next.get());
                 transfer.report(row.name(), Status.MOVED, "next at " + next.get());
             } else {

@@ -2,13 +2,16 @@ package dev.tockwork.importing;
 
 import dev.tockwork.jdbc.JdbcStore;
 import dev.tockwork.spi.Database;
+import dev.tockwork.spi.Micros;
 import dev.tockwork.spi.Stages;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -21,6 +24,9 @@ import javax.sql.DataSource;
  * <p>Options change this object, which is not for use by several threads. The operations throw {@link ImportException}.
  */
 public final class Import {
+    /** A Tockwork node renews its row each second. */
+    private static final Duration ALIVE = Duration.ofSeconds(10);
+
     private final Source source;
     private final DataSource dataSource;
     private final JdbcStore store;
@@ -74,21 +80,13 @@ public final class Import {
 
     /** The names of the rows that no import has dealt with. Empty if the old tables do not exist. */
     public List<String> pending() {
-        List<RowName> rows;
-        try (Session old = new Session(source.dataSource)) {
-            rows = source.rows(old.connection);
-        } catch (SQLException e) {
-            if (Sql.isMissingTable(e)) {
-                return List.of();
-            }
-            throw new ImportException("Could not read " + source.name(), e);
-        }
+        List<RowName> rows = rows().orElse(List.of());
         return rows.isEmpty()
                 ? List.of()
                 : connected(
                         "Could not check " + source.name(),
                         (old, target, marks) -> rows.stream()
-                                .filter(row -> marks.of(row).isEmpty())
+                                .filter(marks::isNews)
                                 .map(RowName::text)
                                 .toList());
     }
@@ -96,6 +94,7 @@ public final class Import {
     /** Converts and writes every row, and rolls back. Old nodes may run meanwhile, and are not held up. */
     public ImportReport dryRun() {
         return connected("The dry run of " + source.name() + " failed", (old, target, marks) -> {
+            source.checkName(old.connection);
             List<SignOfLife> signs = SignOfLife.read(source, old.connection);
             old.begin(Connection.TRANSACTION_REPEATABLE_READ);
             return copy(old, target, marks, signs);
@@ -108,32 +107,32 @@ public final class Import {
      */
     public ImportReport run() {
         return connected("The import of " + source.name() + " failed", (old, target, marks) -> {
-            boolean news = source.rows(old.connection).stream()
-                    .anyMatch(row -> marks.of(row).isEmpty());
-            if (!news && !marks.isFirstImport()) {
-                return copy(old, target, marks, List.of());
-            }
-            refuseLiveNodes(old);
-            old.begin(Connection.TRANSACTION_READ_COMMITTED);
-            source.lock(old.connection);
-            ImportReport report = copy(old, target, marks, List.of());
-            if (!report.ok()) {
-                throw new ImportException(
-                        "Nothing was imported. Mend the rows that cannot be converted, or skip them by name.\n"
-                                + report);
-            }
-            marks.save();
-            commit(old, target, marks);
-            return report;
+            source.checkName(old.connection);
+            return isDone(old, marks) ? copy(old, target, marks, List.of()) : move(old, target, marks);
         });
     }
 
     /**
-     * Hands the jobs back to the old scheduler, as they stand now, and lifts the fence. Stop Tockwork's nodes first. If it
+     * For each start of an application: does what {@link #run()} does, unless the old tables do not exist or all in them
+     * has been dealt with. Tables that are empty are still watched and fenced, once.
+     */
+    public Optional<ImportReport> runIfNeeded() {
+        return rows().flatMap(present -> connected(
+                "The import of " + source.name() + " failed",
+                (old, target, marks) -> isDone(old, marks) ? Optional.empty() : Optional.of(move(old, target, marks))));
+    }
+
+    /**
+     * Hands the jobs back to the old scheduler, as they stand now, and lifts the fence. It refuses while Tockwork nodes run. If it
      * fails, call it again. docs/migrating.md says what each source carries back.
      */
     public ImportReport goBack() {
         return connected("Going back to " + source.name() + " failed", (old, target, marks) -> {
+            if (!target.run(tables -> tables.nodes().declarations(Micros.of(ALIVE)))
+                    .isEmpty()) {
+                throw new ImportException(
+                        "Nothing went back, because Tockwork nodes run on this store. Stop them all.");
+            }
             old.begin(Connection.TRANSACTION_READ_COMMITTED);
             Transfer transfer = new Transfer(target, marks, Set.of(), 0, progress);
             source.copyBack(old.connection, transfer);
@@ -147,11 +146,58 @@ public final class Import {
         });
     }
 
+    /** Empty if the tables do not exist. */
+    private Optional<List<RowName>> rows() {
+        try (Session old = new Session(source.dataSource)) {
+            return Optional.of(source.rows(old.connection));
+        } catch (SQLException e) {
+            if (Sql.isMissingTable(e)) {
+                return Optional.empty();
+            }
+            throw new ImportException("Could not read " + source.name(), e);
+        }
+    }
+
+    private boolean isDone(Session old, Marks marks) throws SQLException {
+        return !marks.isFirstImport() && source.rows(old.connection).stream().noneMatch(marks::isNews);
+    }
+
+    /**
+     * The fence goes up before the commit, so that there is no moment at which both sides can fire. It stays if that commit
+     * fails, since it may have gone through.
+     */
+    private ImportReport move(Session old, Target target, Marks marks) throws SQLException, InterruptedException {
+        refuseLiveNodes(old);
+        old.begin(Connection.TRANSACTION_READ_COMMITTED);
+        source.lock(old.connection);
+        Set<Object> before = source.snapshot(old.connection);
+        ImportReport report = copy(old, target, marks, List.of());
+        if (!report.ok()) {
+            throw new ImportException(
+                    "Nothing was imported. Mend the rows that cannot be converted, or skip them by name.\n" + report);
+        }
+        marks.save();
+        if (fences) {
+            fence(old, marks);
+        }
+        // Some nodes take no locks, and MySQL lets go of ours as it alters a table.
+        if (!source.snapshot(old.connection).equals(before)) {
+            throw undo(
+                    old,
+                    marks,
+                    new ImportException("Nothing was imported, because an old node changed " + source.name()
+                            + " meanwhile. Stop them all, and try again."));
+        }
+        target.connection().commit();
+        return report;
+    }
+
     private void refuseLiveNodes(Session old) throws SQLException, InterruptedException {
         List<SignOfLife> signs = watches ? SignOfLife.watch(source, old.connection, progress) : List.of();
         if (!signs.isEmpty()) {
             throw new ImportException("Nothing was imported, because old nodes of " + source.name()
                     + " seem to run, and jobs would fire twice. Stop them all, and try again."
+                    + " If they have crashed, vouch that the old nodes are stopped."
                     + signs.stream().map(sign -> "\n  " + sign).collect(Collectors.joining()));
         }
     }
@@ -166,40 +212,34 @@ public final class Import {
                 signs.stream().map(SignOfLife::toString).toList());
     }
 
-    /**
-     * The fence goes up first, so that there is no moment at which both sides can fire. It stays if the store's commit
-     * fails, since that may have gone through.
-     */
-    private void commit(Session old, Target target, Marks marks) throws SQLException {
-        if (fences) {
-            Fence fence = source.fence();
-            try {
-                fence.lift(old.connection);
-                fence.raise(old.connection);
-                old.connection.commit();
-            } catch (SQLException e) {
-                ImportException failure = new ImportException(
-                        "Nothing was imported, because the old tables could not be fenced. Give this user the right to"
-                                + " alter them, or import without the fence",
-                        e);
-                undo(old, marks, failure);
-                throw failure;
-            }
+    private void fence(Session old, Marks marks) {
+        try {
+            source.fence().lift(old.connection);
+            source.fence().raise(old.connection);
+            old.connection.commit();
+        } catch (SQLException e) {
+            throw undo(
+                    old,
+                    marks,
+                    new ImportException(
+                            "Nothing was imported, because the old tables could not be fenced. Give this user the right to"
+                                    + " alter them, or import without the fence",
+                            e));
         }
-        target.connection().commit();
     }
 
-    /** Only PostgreSQL rolls back a change to a table's definition. */
-    private void undo(Session old, Marks marks, ImportException failure) {
+    /** Takes down what stands of the fence, unless an earlier import needs it. */
+    private ImportException undo(Session old, Marks marks, ImportException failure) {
         try {
             old.connection.rollback();
-            if (marks.isFirstImport()) {
+            if (fences && marks.isFirstImport()) {
                 source.fence().lift(old.connection);
                 old.connection.commit();
             }
         } catch (SQLException e) {
             failure.addSuppressed(e);
         }
+        return failure;
     }
 
     private interface Steps<T> {

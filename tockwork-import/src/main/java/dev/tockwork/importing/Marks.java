@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
@@ -49,12 +49,22 @@ final class Marks {
 
     /** What an earlier import noted of this row, if it met it. */
     Optional<String> of(RowName row) {
-        return Optional.ofNullable(stored.get(row.digest()));
+        return Optional.ofNullable(stored.get(row.digest())).map(mark -> mark.substring(mark.indexOf(' ') + 1));
+    }
+
+    /** Whether the row that an earlier import met has since been replaced. */
+    boolean changed(RowName row) {
+        String mark = stored.get(row.digest());
+        return mark != null && !mark.startsWith(row.version() + " ");
+    }
+
+    boolean isNews(RowName row) {
+        return of(row).isEmpty() || changed(row);
     }
 
     /** Whether an earlier import met this row and did not skip it. */
     boolean moved(RowName row) {
-        return of(row).filter(note -> !note.equals(SKIPPED)).isPresent();
+        return !changed(row) && of(row).filter(note -> !note.equals(SKIPPED)).isPresent();
     }
 
     boolean isFirstImport() {
@@ -62,14 +72,18 @@ final class Marks {
     }
 
     void add(RowName row, String note) {
-        added.put(row.digest(), note);
+        added.put(row.digest(), row.version() + " " + note);
     }
 
+    /** An import of no rows goes on record too. Entries are numbered, so that a later mark replaces an earlier one. */
     void save() {
-        for (List<String> slice : Stages.slices(List.copyOf(added.keySet()), PER_ENTRY)) {
+        int number = entries.size();
+        for (List<String> slice :
+                added.isEmpty() ? List.of(List.<String>of()) : Stages.slices(List.copyOf(added.keySet()), PER_ENTRY)) {
+            String name = String.format(Locale.ROOT, "%s/%09d", root, number++);
             Map<String, String> notes = slice.stream().collect(Collectors.toMap(digest -> digest, added::get));
-            target.run(tables -> tables.settings()
-                    .put(root + "/" + UUID.randomUUID(), JSON.valueToTree(notes).toString()));
+            target.run(tables ->
+                    tables.settings().put(name, JSON.valueToTree(notes).toString()));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.tockwork.importing.ImportReport.Status;
 import dev.tockwork.importing.QuartzTables.TriggerRow;
 import dev.tockwork.importing.Transfer.Batch;
 import dev.tockwork.importing.Transfer.Converted;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -41,6 +42,7 @@ final class QuartzCopy {
     private final Transfer transfer;
     private final QuartzTarget target;
     private final Set<String> calendars;
+    private final Set<TriggerKey> running = new HashSet<>();
 
     private record Placed(OperableTrigger trigger, TriggerState state) {}
 
@@ -59,8 +61,13 @@ final class QuartzCopy {
         List<FiredTriggerRecord> runs = tables.runs();
         Set<JobKey> jobs = new LinkedHashSet<>(tables.jobs());
         Set<JobKey> needed = new HashSet<>();
-        triggers.stream().filter(row -> !isComplete(row)).forEach(row -> needed.add(row.job()));
-        runs.stream().filter(FiredTriggerRecord::isJobRequestsRecovery).forEach(run -> needed.add(run.getJobKey()));
+        runs.forEach(run -> running.add(run.getTriggerKey()));
+        triggers.stream()
+                .filter(row -> !isOver(row) && !transfer.isSkipped(row.name()))
+                .forEach(row -> needed.add(row.job()));
+        runs.stream()
+                .filter(run -> run.isJobRequestsRecovery() && !transfer.isSkipped(QuartzTables.name(run)))
+                .forEach(run -> needed.add(run.getJobKey()));
 
         copyCalendars();
         copyPauses();
@@ -128,8 +135,11 @@ final class QuartzCopy {
     }
 
     private Converted<Placed> trigger(TriggerRow row) throws Exception {
-        if (isComplete(row)) {
+        if (isOver(row)) {
             return Converted.finished("It has had its last firing");
+        }
+        if (recoversAgain(row.key())) {
+            return Converted.finished("An earlier import has recovered the same run");
         }
         transfer.require(QuartzTables.name(row.job()));
         OperableTrigger trigger = tables.trigger(row);
@@ -141,8 +151,8 @@ final class QuartzCopy {
                         "Its calendar '" + calendar + "' does not exist, so Quartz never fires it");
             }
         }
-        if (trigger.getNextFireTime() == null) {
-            return Converted.finished("It has no next firing");
+        if (row.state().equals(Constants.STATE_COMPLETE)) {
+            return Converted.moved(new Placed(trigger, TriggerState.COMPLETE), "complete, and never fires again");
         }
         String next = "next at " + trigger.getNextFireTime().toInstant();
         return switch (row.state()) {
@@ -174,6 +184,7 @@ final class QuartzCopy {
         data.putAsString(Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_FIRETIME_IN_MILLISECONDS, run.getFireTimestamp());
         data.putAsString(
                 Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_SCHEDULED_FIRETIME_IN_MILLISECONDS, run.getScheduleTimestamp());
+        transfer.marks.add(recoveryName(data), "");
         Instant scheduled = Instant.ofEpochMilli(run.getScheduleTimestamp());
         OperableTrigger trigger = (OperableTrigger) TriggerBuilder.newTrigger()
                 .withIdentity("recover_" + run.getFireInstanceId(), Scheduler.DEFAULT_RECOVERY_GROUP)
@@ -199,7 +210,25 @@ final class QuartzCopy {
         return List.of();
     }
 
-    private static boolean isComplete(TriggerRow row) {
-        return row.state().equals(Constants.STATE_COMPLETE) || row.state().equals(Constants.STATE_DELETED);
+    /** A complete trigger that is not in its last run stays, as it keeps Spring from registering the same one anew. */
+    private boolean isOver(TriggerRow row) {
+        return row.state().equals(Constants.STATE_COMPLETE)
+                ? running.contains(row.key())
+                : row.next() <= 0 || row.state().equals(Constants.STATE_DELETED);
+    }
+
+    /** An old node that takes no locks gets past the fence as it starts, and makes its own trigger for an interrupted run. */
+    private boolean recoversAgain(TriggerKey key) throws SQLException, IOException, ClassNotFoundException {
+        return key.getGroup().equals(Scheduler.DEFAULT_RECOVERY_GROUP)
+                && transfer.marks.moved(
+                        recoveryName(tables.selectTriggerJobDataMap(old, key.getName(), key.getGroup())));
+    }
+
+    private static RowName recoveryName(JobDataMap data) {
+        return RowName.of(
+                "recovery:" + data.get(Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_SCHEDULED_FIRETIME_IN_MILLISECONDS) + ":",
+                String.valueOf(data.get(Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_GROUP)),
+                ".",
+                String.valueOf(data.get(Scheduler.FAILED_JOB_ORIGINAL_TRIGGER_NAME)));
     }
 }

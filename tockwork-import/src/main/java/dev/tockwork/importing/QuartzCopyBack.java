@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Date;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.quartz.Calendar;
 import org.quartz.JobDetail;
@@ -33,6 +34,7 @@ final class QuartzCopyBack {
     }
 
     void run() throws SQLException, IOException, SchedulerException {
+        List<Set<?>> before = keys();
         removeStale();
         for (String name : store.getCalendarNames()) {
             Calendar calendar = store.retrieveCalendar(name);
@@ -51,7 +53,15 @@ final class QuartzCopyBack {
         for (JobKey key : store.getJobKeys(GroupMatcher.anyJobGroup())) {
             write(store.retrieveJob(key));
         }
+        if (!keys().equals(before)) {
+            throw new ImportException("Nothing went back, because a client of Tockwork is still scheduling. Stop it.");
+        }
         store.clearAllSchedulingData();
+    }
+
+    private List<Set<?>> keys() throws SchedulerException {
+        return List.of(
+                store.getJobKeys(GroupMatcher.anyJobGroup()), store.getTriggerKeys(GroupMatcher.anyTriggerGroup()));
     }
 
     private void removeStale() throws SQLException {

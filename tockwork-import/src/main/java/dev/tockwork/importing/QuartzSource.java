@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,13 @@ public final class QuartzSource extends Source {
     }
 
     @Override
+    Set<Object> snapshot(Connection old) throws SQLException {
+        Set<Object> snapshot = super.snapshot(old);
+        snapshot.addAll(tables(old).triggers());
+        return snapshot;
+    }
+
+    @Override
     List<SignOfLife> signsOfLife(Connection old) throws SQLException {
         return tables(old).signsOfLife();
     }
@@ -82,7 +90,7 @@ public final class QuartzSource extends Source {
 
     @Override
     void copy(Connection old, Transfer transfer) throws SQLException {
-        refuseWrongName(old);
+
         withTarget(transfer, opened -> new QuartzCopy(old, settings, transfer, opened).run());
     }
 
@@ -97,7 +105,8 @@ public final class QuartzSource extends Source {
     }
 
     /** A mistyped name must not pass for a scheduler that has no jobs. */
-    private void refuseWrongName(Connection old) throws SQLException {
+    @Override
+    void checkName(Connection old) throws SQLException {
         List<String> names = Sql.query(
                 old,
                 "SELECT DISTINCT SCHED_NAME FROM " + settings.prefix + "JOB_DETAILS ORDER BY 1",

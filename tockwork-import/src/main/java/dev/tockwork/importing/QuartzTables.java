@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -54,9 +55,9 @@ final class QuartzTables extends StdJDBCDelegate {
     }
 
     /** The columns of a trigger that say how to treat it. */
-    record TriggerRow(TriggerKey key, JobKey job, String state, String type) {
+    record TriggerRow(TriggerKey key, JobKey job, String state, String type, long start, long next) {
         RowName name() {
-            return QuartzTables.name(key).in(QuartzTables.name(job).text());
+            return QuartzTables.name(key).in(QuartzTables.name(job).text()).at(start);
         }
     }
 
@@ -91,14 +92,16 @@ final class QuartzTables extends StdJDBCDelegate {
 
     List<TriggerRow> triggers() throws SQLException {
         return select(
-                "TRIGGER_GROUP, TRIGGER_NAME, JOB_GROUP, JOB_NAME, TRIGGER_STATE, TRIGGER_TYPE",
+                "TRIGGER_GROUP, TRIGGER_NAME, JOB_GROUP, JOB_NAME, TRIGGER_STATE, TRIGGER_TYPE, START_TIME, NEXT_FIRE_TIME",
                 "TRIGGERS",
                 " ORDER BY 1, 2",
                 row -> new TriggerRow(
                         new TriggerKey(row.getString(2), row.getString(1)),
                         new JobKey(row.getString(4), row.getString(3)),
                         row.getString(5),
-                        row.getString(6)));
+                        row.getString(6),
+                        row.getLong(7),
+                        row.getLong(8)));
     }
 
     List<String> calendars() throws SQLException {
@@ -159,6 +162,16 @@ final class QuartzTables extends StdJDBCDelegate {
                 "TRIGGERS",
                 " GROUP BY SCHED_NAME",
                 row -> sign("A trigger fired", row, GRACE)));
+        // Nothing tells a long run from a crashed one where the node does not check in.
+        signs.addAll(select(
+                "INSTANCE_NAME, FIRED_TIME",
+                "FIRED_TRIGGERS f",
+                " AND STATE = 'EXECUTING' AND NOT EXISTS (SELECT 1 FROM " + tablePrefix + "SCHEDULER_STATE s"
+                        + " WHERE s.SCHED_NAME = f.SCHED_NAME AND s.INSTANCE_NAME = f.INSTANCE_NAME)",
+                row -> sign(
+                        "Node " + row.getString(1) + " began a run that has not ended",
+                        row,
+                        ChronoUnit.CENTURIES.getDuration())));
         return signs;
     }
 

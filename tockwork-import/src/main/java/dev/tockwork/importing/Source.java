@@ -2,8 +2,10 @@ package dev.tockwork.importing;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import javax.sql.DataSource;
 
 /** An old scheduler's tables: a {@link DbSchedulerSource} or a {@link QuartzSource}. */
@@ -19,6 +21,14 @@ public abstract sealed class Source permits DbSchedulerSource, QuartzSource {
 
     /** The rows that hold work. */
     abstract List<RowName> rows(Connection old) throws SQLException;
+
+    /** Differs from an earlier one if a node has fired or stored anything in between. */
+    Set<Object> snapshot(Connection old) throws SQLException {
+        return new HashSet<>(rows(old));
+    }
+
+    /** Throws if it has no rows because it is misnamed. */
+    void checkName(Connection old) throws SQLException {}
 
     abstract List<SignOfLife> signsOfLife(Connection old) throws SQLException;
 

@@ -10,6 +10,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +42,10 @@ final class TaskTable extends Fence {
             boolean picked,
             @Nullable Instant lastSuccess,
             int failures,
-            int priority) {
+            int priority,
+            long version) {
         RowName name() {
-            return TaskTable.name(task, instance);
+            return RowName.of("", task, "/", instance).in(task).at(version, at, Arrays.hashCode(data));
         }
     }
 
@@ -51,8 +54,9 @@ final class TaskTable extends Fence {
     }
 
     List<RowName> names(Connection old) throws SQLException {
-        return Sql.query(
-                old, "SELECT task_name, task_instance FROM " + table, row -> name(row.getString(1), row.getString(2)));
+        List<RowName> names = new ArrayList<>();
+        forEach(old, row -> names.add(row.name()));
+        return names;
     }
 
     void lock(Connection old) throws SQLException {
@@ -74,7 +78,8 @@ final class TaskTable extends Fence {
                             rows.getBoolean("picked"),
                             columns.getInstant(rows, "last_success"),
                             rows.getInt("consecutive_failures"),
-                            priorities ? rows.getInt("priority") : 0));
+                            priorities ? rows.getInt("priority") : 0,
+                            rows.getLong("version")));
                 }
             }
         }
@@ -127,10 +132,6 @@ final class TaskTable extends Fence {
     void lift(Connection old) throws SQLException {
         drop(old, table, "CONSTRAINT", constraint(table));
         drop(old, table, "COLUMN", FENCE_COLUMN);
-    }
-
-    private static RowName name(String task, String instance) {
-        return RowName.of("", task, "/", instance).in(task);
     }
 
     /** Older schemas lack it. */

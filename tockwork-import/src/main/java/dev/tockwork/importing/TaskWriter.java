@@ -73,7 +73,7 @@ final class TaskWriter {
                         ? repeated.schedules.stream()
                                 .map(schedule -> SEPARATOR + schedule.name())
                                 .collect(Collectors.joining())
-                        : note(results.next()))
+                        : note(((OneTime) task).job, results.next()))
                 .toList();
     }
 
@@ -102,10 +102,11 @@ final class TaskWriter {
         }
     }
 
-    private static String note(Enqueued result) {
+    private String note(Job<?> job, Enqueued result) {
         if (result.status() != Enqueued.Status.CREATED) {
             throw new IllegalArgumentException("Job " + result.id() + " already has its key");
         }
+        job.payload().ifPresent(payload -> PayloadCheck.requireKept(payload, () -> client.find(result.id())));
         return JOB + result.id();
     }
 
@@ -137,6 +138,12 @@ final class TaskWriter {
             row.lastSuccessAt = lastSuccess == null ? null : Micros.of(lastSuccess);
             row.failures = task.execution.failures();
             row.savedState = task.state;
+            task.schedules
+                    .get(0)
+                    .job()
+                    .payload()
+                    .ifPresent(payload -> PayloadCheck.requireKept(
+                            payload, () -> Optional.ofNullable(row.jobId).flatMap(client::find)));
         }
         target.run(tables -> tables.schedules().update(rows.values()));
         client.schedules().putAll(schedules);

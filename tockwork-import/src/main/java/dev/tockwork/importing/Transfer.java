@@ -69,12 +69,17 @@ final class Transfer {
         void add(RowName name, Callable<Converted<T>> conversion) throws SQLException {
             unmatched.remove(name.text());
             unmatched.remove(name.family());
-            if (marks.of(name).isPresent()) {
+            if (!marks.isNews(name)) {
                 report(name, Status.EARLIER, "");
-            } else if (skip.contains(name.text()) || skip.contains(name.family())) {
+            } else if (isSkipped(name)) {
                 skipped.add(name.digest());
                 marks.add(name, Marks.SKIPPED);
                 report(name, Status.SKIPPED, "stays in the old tables");
+            } else if (marks.changed(name)) {
+                problem(
+                        name,
+                        new IllegalArgumentException(
+                                "An earlier import met another row of this name. Schedule this one anew, and skip it"));
             } else {
                 convert(name, conversion);
             }
@@ -133,6 +138,10 @@ final class Transfer {
 
     <T> Batch<T> batch(Writer<T> writer) {
         return new Batch<>(writer);
+    }
+
+    boolean isSkipped(RowName row) {
+        return skip.contains(row.text()) || skip.contains(row.family());
     }
 
     /** Throws if a row on which another depends has not come along. */

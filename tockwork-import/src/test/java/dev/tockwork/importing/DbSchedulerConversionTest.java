@@ -50,6 +50,7 @@ import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DbSchedulerConversionTest {
     private static final ZoneId TOKYO = ZoneId.of("Asia/Tokyo");
@@ -61,6 +62,12 @@ class DbSchedulerConversionTest {
     private static final Invoice INVOICE = new Invoice(9_007_199_254_740_993L, "Zoë", Duration.ofMinutes(90), LATER);
 
     record Invoice(long id, String to, Duration grace, Instant due) implements Serializable {}
+
+    static class Login implements Serializable {
+        private static final long serialVersionUID = 1L;
+        public long id = 7;
+        String secret = "kept by db-scheduler";
+    }
 
     record Cursor(int lastPage) implements Serializable {}
 
@@ -245,26 +252,41 @@ class DbSchedulerConversionTest {
         }
     }
 
-    @Test
-    void timesWithoutAZoneAreReadAsTheyWereWritten() {
+    @ParameterizedTest
+    @ValueSource(strings = {"local", "utc"})
+    void timesWithoutAZoneAreReadAsTheyWereWritten(String task) {
         try (OldApp app = new OldApp(Dbms.H2)) {
             app.execute("ALTER TABLE scheduled_tasks ALTER COLUMN execution_time timestamp");
             JdbcDataSource inTokyo = new JdbcDataSource();
             inTokyo.setUrl(app.old.getJdbcUrl() + ";TIME ZONE=Asia/Tokyo");
-            for (String task : List.of("local", "utc")) {
-                SchedulerClient.Builder.create(inTokyo)
-                        .jdbcCustomization(new DefaultJdbcCustomization(task.equals("utc")))
-                        .build()
-                        .scheduleIfNotExists(new TaskInstance<>(task, task), LATER);
-                DbSchedulerSource source =
-                        DbSchedulerSource.of(inTokyo, app.tockwork).oneTime(task, TICK);
 
-                app.importing(task.equals("utc") ? source.timestampsInUtc() : source)
-                        .withoutFence()
-                        .run();
+            SchedulerClient.Builder.create(inTokyo)
+                    .jdbcCustomization(new DefaultJdbcCustomization(task.equals("utc")))
+                    .build()
+                    .scheduleIfNotExists(new TaskInstance<>(task, task), LATER);
+            DbSchedulerSource source =
+                    DbSchedulerSource.of(inTokyo, app.tockwork).oneTime(task, TICK);
 
-                assertThat(app.tockwork.find(TICK, task).orElseThrow().dueAt()).isEqualTo(LATER);
-            }
+            app.importing(task.equals("utc") ? source.timestampsInUtc() : source)
+                    .withoutFence()
+                    .run();
+
+            assertThat(app.tockwork.find(TICK, task).orElseThrow().dueAt()).isEqualTo(LATER);
+        }
+    }
+
+    @Test
+    void aFieldThatTheCodecWouldDropStopsTheImport() {
+        try (OldApp app = new OldApp()) {
+            JobType<Login> login = JobType.of("login", Login.class);
+            app.schedule("once", "1", new Login(), LATER);
+            app.schedule("often", "1", new PlainScheduleAndData(FixedDelay.ofHours(1), new Login()), LATER);
+
+            assertThat(app.importing(app.source().oneTime("once", login).dynamic("often", login))
+                            .dryRun()
+                            .rows())
+                    .hasSize(2)
+                    .allMatch(row -> row.detail().startsWith("Login.secret would be lost"));
         }
     }
 

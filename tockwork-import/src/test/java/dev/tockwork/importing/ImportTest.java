@@ -248,6 +248,21 @@ class ImportTest {
     }
 
     @Test
+    void aRowThatHasReplacedAnImportedOneIsNotTakenForIt() {
+        try (OldApp app = new OldApp()) {
+            app.schedule("mail", "1", "hello", LATER);
+            mail(app).withoutFence().run();
+            app.execute("DELETE FROM scheduled_tasks");
+            app.schedule("mail", "1", "another", LATER);
+
+            assertThat(mail(app).pending()).containsExactly("mail/1");
+            assertThatThrownBy(mail(app)::run).hasMessageContaining("another row of this name");
+            mail(app).skip(List.of("mail/1")).run();
+            assertThat(mail(app).pending()).isEmpty();
+        }
+    }
+
+    @Test
     void aWrongTableIsNamed() {
         try (OldApp app = new OldApp()) {
             assertThatThrownBy(app.importing(app.source().table("tasks"))::run)

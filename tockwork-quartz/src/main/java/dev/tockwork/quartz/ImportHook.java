@@ -1,6 +1,7 @@
 package dev.tockwork.quartz;
 
 import dev.tockwork.importing.Import;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
@@ -33,10 +34,17 @@ final class ImportHook {
             throw new SchedulerConfigException("As " + MODE + "=back asks, the jobs are in Quartz's tables again, and"
                     + " this scheduler does not start. Start the application without Tockwork.\n" + migration.goBack());
         }
-        if (migration.pending().isEmpty()) {
-            return;
-        }
-        if (mode.equals("false")) {
+        if (mode.equals("true")) {
+            Set<String> begun = new HashSet<>();
+            migration
+                    .onProgress(progress -> {
+                        if (begun.add(progress.step())) {
+                            LOG.info("Importing from Quartz's tables: {}", progress.step());
+                        }
+                    })
+                    .runIfNeeded()
+                    .ifPresent(report -> LOG.info("Imported from {}", report));
+        } else if (!migration.pending().isEmpty()) {
             throw new SchedulerConfigException("""
                     Quartz's tables hold jobs that have not been imported, and that would never fire. To import them:
                       1. Stop every node that still runs on Quartz.
@@ -45,8 +53,6 @@ final class ImportHook {
                     Nothing has been changed. This is what the import would do:
                     %s""".formatted(MODE, SKIP, migration.dryRun()));
         }
-        LOG.info("Importing from Quartz's tables, once old nodes have been silent for long enough");
-        LOG.info("Imported from {}", migration.run());
     }
 
     private static Import configure(Import migration, Configuration configuration) throws SchedulerConfigException {

@@ -3,8 +3,10 @@ package dev.tockwork.quartz;
 import static dev.tockwork.quartz.Move.job;
 import static dev.tockwork.quartz.Move.trigger;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tockwork.importing.Import;
 import dev.tockwork.testing.Dbms;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -49,6 +51,37 @@ class CutOverTest {
             move.tockwork("tockwork.import=true");
             assertThatThrownBy(() -> move.tockwork("tockwork.import=back")).hasMessageContaining("without Tockwork");
             assertThat(old.getJobKeys(GroupMatcher.anyJobGroup())).containsExactly(new JobKey("late", "jobs"));
+        }
+    }
+
+    @Test
+    void aFiringDuringTheCopyUndoesTheImportAndItsFence() throws Exception {
+        try (Move move = new Move()) {
+            Scheduler old = move.quartz();
+            old.scheduleJob(job("report").build(), trigger("report").startNow().build());
+            Import migration = move.migration().onProgress(progress -> {
+                if (progress.done() == 2) {
+                    assertThatCode(old::start).doesNotThrowAnyException();
+                    move.awaitRuns(1);
+                }
+            });
+
+            assertThatThrownBy(migration::run).hasMessageContaining("an old node changed");
+
+            old.scheduleJob(job("next").build(), trigger("next").startNow().build());
+            move.awaitRuns(2);
+        }
+    }
+
+    @Test
+    void emptyTablesAreFencedTooAndGoingBackWaitsForTockworksNodes() throws Exception {
+        try (Move move = new Move()) {
+            Scheduler moved = move.tockwork("tockwork.import=true");
+            moved.start();
+            Scheduler old = move.quartz("jobStore.useDBLocks=true");
+
+            assertThatThrownBy(old::clear).hasMessageContaining("tockwork_fence");
+            assertThatThrownBy(move.migration()::goBack).hasMessageContaining("Tockwork nodes run");
         }
     }
 

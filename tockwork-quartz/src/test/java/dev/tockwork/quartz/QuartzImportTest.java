@@ -203,6 +203,8 @@ class QuartzImportTest {
                     .orElseThrow()
                     .getScheduledFireTime();
 
+            move.execute("UPDATE QRTZ_FIRED_TRIGGERS SET FIRED_TIME = FIRED_TIME - 7200000");
+            assertThatThrownBy(move.migration()::run).hasMessageContaining("a run that has not ended");
             Scheduler moved = move.tockwork("tockwork.import=true", "tockwork.importOldNodesStopped=true");
 
             assertThat(moved.getJobKeys(GroupMatcher.anyJobGroup())).containsExactly(new JobKey("safe", "jobs"));
@@ -213,6 +215,28 @@ class QuartzImportTest {
             assertThat(recovery.getRecoveringTriggerKey()).isEqualTo(new TriggerKey("safe"));
             assertThat(recovery.getScheduledFireTime()).isEqualTo(scheduled);
             assertThat(recovery.getMergedJobDataMap()).containsEntry("hang", 1);
+
+            Scheduler restarted = move.quartz();
+            restarted.start();
+            restarted.shutdown();
+            assertThat(move.migration().oldNodesAreStopped().run().rows())
+                    .noneMatch(row -> row.status() == Status.MOVED)
+                    .anyMatch(row -> row.detail().contains("recovered the same run"));
+        }
+    }
+
+    @Test
+    void aSwitchedOffTriggerStaysOffAndASkippedOneTakesItsNonDurableJobAlong() throws Exception {
+        try (Move move = new Move()) {
+            Scheduler old = move.quartz();
+            old.scheduleJob(job("off").build(), trigger("off").build());
+            old.scheduleJob(job("skipped").build(), trigger("skipped").build());
+            move.execute("UPDATE QRTZ_TRIGGERS SET TRIGGER_STATE = 'COMPLETE' WHERE TRIGGER_NAME = 'off'");
+
+            Scheduler moved = move.tockwork("tockwork.import=true", "tockwork.importSkip=trigger:DEFAULT.skipped");
+
+            assertThat(moved.getTriggerState(new TriggerKey("off"))).isEqualTo(TriggerState.COMPLETE);
+            assertThat(moved.getJobKeys(GroupMatcher.anyJobGroup())).containsExactly(new JobKey("off", "jobs"));
         }
     }
 

@@ -12,6 +12,7 @@ import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanInitializationException;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.PriorityOrdered;
 import org.springframework.core.env.Environment;
 import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 import org.springframework.transaction.jta.JtaTransactionManager;
@@ -20,7 +21,7 @@ import org.springframework.transaction.jta.JtaTransactionManager;
  * Gives each {@link SchedulerFactoryBean} Tockwork's factory, which leaves a scheduler in memory to Quartz. The bean has no
  * getters, so its fields are read.
  */
-final class QuartzTakeover implements BeanPostProcessor {
+final class QuartzTakeover implements BeanPostProcessor, PriorityOrdered {
     private static final String STARTERS_BACKEND = "tockworkBackend";
 
     private final BeanFactory beans;
@@ -29,6 +30,12 @@ final class QuartzTakeover implements BeanPostProcessor {
     QuartzTakeover(BeanFactory beans, Environment environment) {
         this.beans = beans;
         settings = new BootSettings(environment);
+    }
+
+    /** Ahead of the application's post-processors, which may need a scheduler themselves. */
+    @Override
+    public int getOrder() {
+        return LOWEST_PRECEDENCE;
     }
 
     @Override

@@ -12,18 +12,30 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.BeanInitializationException;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.PriorityOrdered;
 
 /**
  * Boot's script for Quartz's tables begins by dropping them. Where they exist it does not run: they hold jobs that are still
  * to be imported, or the way back.
  */
-final class SchemaScriptGuard implements BeanPostProcessor {
+final class SchemaScriptGuard implements BeanPostProcessor, PriorityOrdered {
     private static final Logger LOG = LoggerFactory.getLogger(SchemaScriptGuard.class);
+
+    /** Ahead of the application's post-processors, which may need a scheduler themselves. */
+    @Override
+    public int getOrder() {
+        return LOWEST_PRECEDENCE;
+    }
 
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (isQuartzInitializer(bean.getClass())) {
             DirectFieldAccessor fields = new DirectFieldAccessor(bean);
+            if (String.valueOf(fields.getPropertyValue("settings.mode")).equals("ALWAYS")) {
+                LOG.warn(
+                        "spring.quartz.jdbc.initialize-schema=always no longer empties the scheduler at each start. If you"
+                                + " rely on that, set spring.quartz.overwrite-existing-jobs=true, or call Scheduler.clear()");
+            }
             if (hasQuartzTables((DataSource) Objects.requireNonNull(fields.getPropertyValue("dataSource")))) {
                 fields.setPropertyValue("settings.mode", "NEVER");
                 LOG.info("Quartz's tables are kept as they are, whatever spring.quartz.jdbc.initialize-schema says");

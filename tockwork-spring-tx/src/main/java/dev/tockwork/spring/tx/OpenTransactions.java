@@ -3,6 +3,7 @@ package dev.tockwork.spring.tx;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.PriorityOrdered;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionExecution;
@@ -15,7 +16,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * callbacks too, and a job that joined it there might never be committed. It must be a bean, to follow
  * the transaction managers.
  */
-public final class OpenTransactions implements BeanPostProcessor, TransactionExecutionListener {
+public final class OpenTransactions implements BeanPostProcessor, PriorityOrdered, TransactionExecutionListener {
     public static boolean onThisThread() {
         return TransactionSynchronizationManager.isActualTransactionActive()
                 && TransactionSynchronizationManager.isSynchronizationActive()
@@ -28,6 +29,12 @@ public final class OpenTransactions implements BeanPostProcessor, TransactionExe
         return TransactionSynchronizationManager.getResourceMap().values().stream()
                 .anyMatch(
                         each -> each instanceof Ended ended && ended.resources().contains(resource));
+    }
+
+    /** Ahead of the application's post-processors, which may need a transaction manager themselves. */
+    @Override
+    public int getOrder() {
+        return LOWEST_PRECEDENCE;
     }
 
     @Override
