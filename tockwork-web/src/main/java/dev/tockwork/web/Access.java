@@ -7,6 +7,7 @@ import dev.tockwork.web.api.Sessions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
@@ -69,8 +70,8 @@ final class Access {
         return usesApplicationLogin() ? APPLICATION_ORDER + 1 : Ordered.HIGHEST_PRECEDENCE + 10;
     }
 
-    boolean covers(PathContainer path) {
-        return mount.covers(path);
+    boolean covers(String method, PathContainer path) {
+        return mount.covers(method, path);
     }
 
     /** Where to send a request for the dashboard that lacks its last slash. Relative, so it holds behind a proxy. */
@@ -133,6 +134,17 @@ final class Access {
                 token.name(),
                 null,
                 AuthorityUtils.createAuthorityList(token.role().name()));
+    }
+
+    /** A change takes its options from its body alone, so one that stands in the query must not be passed over. */
+    void requireNoOptions(String method, PathContainer path, Set<String> parameters) {
+        boolean named = (path.value() + "/").contains("/-/");
+        for (String parameter : mount.changes(method, path) ? parameters : Set.<String>of()) {
+            if (!named || !parameter.equals("name")) {
+                throw new Problem(
+                        400, "unknown key '" + parameter + "' in the query; a change takes its options in the body");
+            }
+        }
     }
 
     Caller caller(Authentication user) {

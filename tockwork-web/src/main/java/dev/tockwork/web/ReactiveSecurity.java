@@ -30,6 +30,7 @@ import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** What {@link ServletSecurity} does, under WebFlux. */
 final class ReactiveSecurity implements WebFilter, Ordered {
@@ -44,7 +45,11 @@ final class ReactiveSecurity implements WebFilter, Ordered {
         proxy.setExchangeRejectedHandler((exchange, rejection) -> Mono.error(Access.suspicious()));
     }
 
-    static PathContainer path(ServerWebExchange exchange) {
+    static boolean isOurs(Access access, ServerWebExchange exchange) {
+        return access.covers(exchange.getRequest().getMethod().name(), path(exchange));
+    }
+
+    private static PathContainer path(ServerWebExchange exchange) {
         return exchange.getRequest().getPath().pathWithinApplication();
     }
 
@@ -59,7 +64,7 @@ final class ReactiveSecurity implements WebFilter, Ordered {
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain next) {
-        if (!access.covers(path(exchange))) {
+        if (!isOurs(access, exchange)) {
             return next.filter(exchange);
         }
         ServerHttpResponse response = exchange.getResponse();
@@ -152,6 +157,10 @@ final class ReactiveSecurity implements WebFilter, Ordered {
     private Mono<Void> admit(ServerWebExchange exchange, WebFilterChain next) {
         ServerHttpRequest request = exchange.getRequest();
         access.requireSize(request.getHeaders().getContentLength());
+        access.requireNoOptions(
+                request.getMethod().name(),
+                path(exchange),
+                request.getQueryParams().keySet());
         boolean secure = "https".equals(request.getURI().getScheme());
         return DataBufferUtils.join(request.getBody(), access.maxBytes())
                 .onErrorMap(DataBufferLimitException.class, limit -> access.tooLarge())
@@ -161,6 +170,8 @@ final class ReactiveSecurity implements WebFilter, Ordered {
                         user(),
                         (body, user) -> new Call(
                                 access.caller(user), isBearer(exchange), secure, request.getQueryParams(), body))
+                // Making sense of a large body takes too long for an event loop.
+                .publishOn(Schedulers.boundedElastic())
                 .flatMap(call -> {
                     exchange.getAttributes().put(Call.CALL, call);
                     return next.filter(exchange);

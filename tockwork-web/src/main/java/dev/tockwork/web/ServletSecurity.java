@@ -54,7 +54,7 @@ final class ServletSecurity implements Filter {
         @Override
         public boolean matches(HttpServletRequest request) {
             try {
-                return access.covers(path(request));
+                return access.covers(request.getMethod(), path(request));
             } catch (IllegalArgumentException malformed) {
                 // No controller can match it either.
                 return false;
@@ -186,6 +186,7 @@ final class ServletSecurity implements Filter {
         access.requireSize(body.length);
         Map<String, List<String>> query = new HashMap<>();
         request.getParameterMap().forEach((key, values) -> query.put(key, List.of(values)));
+        access.requireNoOptions(request.getMethod(), path(request), query.keySet());
         Authentication user = SecurityContextHolder.getContext().getAuthentication();
         request.setAttribute(
                 Call.CALL, new Call(access.caller(user), isBearer(request), request.isSecure(), query, body));

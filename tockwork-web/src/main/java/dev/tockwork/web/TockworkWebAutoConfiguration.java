@@ -18,11 +18,13 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.security.config.annotation.web.configuration.WebSecurityCustomizer;
 import org.springframework.security.web.server.WebFilterChainProxy;
+import org.springframework.stereotype.Controller;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
@@ -38,8 +40,15 @@ public final class TockworkWebAutoConfiguration {
     TockworkWebAutoConfiguration() {}
 
     @Bean(Mount.BEAN)
-    Mount tockworkWebMount(WebProperties properties) {
-        return new Mount(properties.path());
+    Mount tockworkWebMount(WebProperties properties, ApplicationContext context) {
+        Mount mount = new Mount(properties.path());
+        for (String name : context.getBeanNamesForAnnotation(Controller.class)) {
+            Class<?> controller = context.getType(name, false);
+            if (controller != null) {
+                mount.requireNoClash(controller, context.getEnvironment()::resolvePlaceholders);
+            }
+        }
+        return mount;
     }
 
     @Bean
@@ -114,7 +123,7 @@ public final class TockworkWebAutoConfiguration {
 
             @Override
             public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain next) {
-                return access.covers(ReactiveSecurity.path(exchange))
+                return ReactiveSecurity.isOurs(access, exchange)
                         ? next.filter(exchange)
                         : applications.filter(exchange, next);
             }

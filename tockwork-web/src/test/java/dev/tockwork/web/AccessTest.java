@@ -101,7 +101,9 @@ class AccessTest {
                         .get("/assets/lib/dom.js")
                         .status())
                 .isEqualTo(304);
-        site.get("/assets/openapi.json").refused(404, "no such file");
+        site.header("Authorization", MountingTest.basic("user"))
+                .get("/assets/openapi.json")
+                .refused(404, "no such file");
     }
 
     @Test
@@ -121,6 +123,32 @@ class AccessTest {
                 .header("Authorization", MountingTest.basic("user"))
                 .get("/jobs")
                 .refused(401, "A token is needed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/tockwork/assets/reports/2027/x.pdf", "/tockwork/api/orders"})
+    void theApplicationsHandlersBelowOurPathKeepItsSecurity(String path) {
+        Http site = new Http(app.url()).header("Accept", "application/json");
+
+        assertThat(site.get(path).status()).isEqualTo(401);
+        assertThat(site.header("Authorization", "Bearer " + App.OPERATOR)
+                        .get(path)
+                        .status())
+                .isEqualTo(401);
+        assertThat(site.header("Authorization", MountingTest.basic("user"))
+                        .get(path)
+                        .response()
+                        .body())
+                .isEqualTo("own");
+    }
+
+    @Test
+    void bodiesAreReadOffTheEventLoop() {
+        api.post("/schedules", "{name: 'other', type: 'forbidden', cron: '@yearly'}")
+                .refused(403, "forbidden");
+        api.post("/preview", "{cron: '" + "1,".repeat(5_000) + "'}").refused(400, "may have 4000 characters");
+
+        assertThat(app.busyThreads).isNotEmpty().noneMatch(name -> name.startsWith("reactor"));
     }
 
     @Test
@@ -160,7 +188,10 @@ class AccessTest {
         api.send("POST", "/jobs", "7").refused(400, "expected keys with values");
         api.get("/jobs?limit=0").refused(400, "from 1 to 1000");
         api.get("/jobs?cursor=nonsense").refused(400, "cursor");
-        api.get("/job").refused(404, "no such path");
+        app.anonymous()
+                .header("Authorization", MountingTest.basic("user"))
+                .get("/job")
+                .refused(404, "no such path");
         api.get("/schedules/a;b").refused(400, "/-?name=NAME");
     }
 

@@ -47,6 +47,9 @@ public final class App implements AutoCloseable {
     /** The threads that have taken a connection. */
     public final Set<String> databaseThreads = ConcurrentHashMap.newKeySet();
 
+    /** The threads that have read a job from a body. */
+    public final Set<String> busyThreads = ConcurrentHashMap.newKeySet();
+
     public final Tockwork tockwork;
     public final ConfigurableApplicationContext context;
 
@@ -68,16 +71,17 @@ public final class App implements AutoCloseable {
     @EnableAutoConfiguration
     @RestController
     static class Host {
-        @RequestMapping("/own")
+        @RequestMapping({"/own", "/tockwork/assets/reports/2027/x.pdf", "/{tenant}/api/orders"})
         String own() {
             return "own";
         }
     }
 
     /** Refuses all that is named "forbidden". */
-    private static final class Guard implements ApiGuard {
+    private final class Guard implements ApiGuard {
         @Override
         public void job(String type, JsonNode payload) {
+            busyThreads.add(Thread.currentThread().getName());
             schedule(type);
             schedule(payload.path("host").asText());
         }
@@ -125,7 +129,12 @@ public final class App implements AutoCloseable {
                     }
                 });
         setup.accept(builder);
-        context = builder.run();
+        try {
+            context = builder.run();
+        } catch (RuntimeException e) {
+            dropDatabase();
+            throw e;
+        }
     }
 
     /** With Tomcat on the class path, Boot would choose that. The factory's package differs between Boot 3 and 4. */
@@ -180,6 +189,10 @@ public final class App implements AutoCloseable {
     @Override
     public void close() {
         context.close();
+        dropDatabase();
+    }
+
+    private void dropDatabase() {
         pool.close();
         FileSystemUtils.deleteRecursively(folder.toFile());
     }

@@ -167,18 +167,36 @@ class JobsApiTest {
     }
 
     @Test
-    void recordsWhoChangedAJob() {
+    void recordsWhoChangedAJobAndRoutineEnqueueingDoesNotBuryThat() {
         long id = enqueue("{type: 'audited', after: '1h'}");
         api.post("/jobs/" + id + "/reschedule", "{at: '2098-01-01T00:00:00Z'}").ok();
         assertThat(api.get("/jobs/" + id).ok().path("dueAt").asText()).isEqualTo("2098-01-01T00:00:00Z");
         api.post("/jobs/" + id + "/cancel").ok();
+        JsonNode actions = api.get("/actions?limit=2").ok();
         api.post("/jobs/" + id + "/cancel").refused(404, "no unfinished job");
+        for (int i = 0; i < 10; i++) {
+            enqueue("{type: 'routine'}");
+        }
 
-        JsonNode actions = api.get("/actions?limit=3").ok();
-
-        assertThat(actions.findValuesAsText("action")).containsExactly("cancel", "reschedule", "enqueue");
+        assertThat(actions.findValuesAsText("action")).containsExactly("cancel", "reschedule");
         assertThat(actions.findValuesAsText("who")).containsOnly("olga");
-        assertThat(actions.findValuesAsText("target")).containsOnly("job " + id);
+        assertThat(actions.findValuesAsText("target")).allMatch(target -> target.contains(" " + id));
+        assertThat(api.get("/actions?limit=4").ok().findValuesAsText("action")).contains("reschedule");
+        assertThat(api.get("/actions?limit=1000").ok().findValuesAsText("target"))
+                .anyMatch(target -> target.endsWith("and any more this hour"));
+    }
+
+    @Test
+    void aMisplacedOptionDoesNotRunAJobEarly() {
+        String job = "/jobs/" + enqueue("{type: 'patient', at: '2099-01-01T00:00:00Z'}");
+
+        api.post(job + "/reschedule?at=2098-01-01T00:00Z").refused(400, "unknown key 'at'");
+        api.post(job + "/reschedule", "{at: null}").refused(400, "'at' is needed");
+        api.post("/jobs?after=1h", "{type: 'patient'}").refused(400, "unknown key 'after'");
+        api.post("/types/patient/pause?name=other").refused(400, "unknown key 'name'");
+
+        assertThat(api.get("/jobs?type=patient").ok().findValuesAsText("dueAt"))
+                .containsExactly("2099-01-01T00:00:00Z");
     }
 
     @Test

@@ -2,10 +2,12 @@ package dev.tockwork.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.context.annotation.Bean;
@@ -14,6 +16,8 @@ import org.springframework.security.core.userdetails.MapReactiveUserDetailsServi
 import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetails;
 import org.springframework.security.provisioning.InMemoryUserDetailsManager;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
 
 class MountingTest {
 
@@ -75,6 +79,23 @@ class MountingTest {
             assertThat(dashboard(api, "dev").get("/actions").ok().findValuesAsText("who"))
                     .containsExactly("ops");
         }
+    }
+
+    @RestController
+    static class Rival {
+        @GetMapping("/tockwork/api/schedules/export")
+        String export() {
+            return "private";
+        }
+    }
+
+    @Test
+    void aHandlerThatWouldGetOurRequestsStopsTheStart() {
+        assertThatThrownBy(() -> new App(
+                        App.Stack.REACTIVE,
+                        builder -> builder.sources(Rival.class).properties("logging.level.root=off")))
+                .rootCause()
+                .hasMessageContaining("Rival serves '/tockwork/api/schedules/export'");
     }
 
     /** Does as the dashboard does: sends back the CSRF headers, which are the application's and ours. */

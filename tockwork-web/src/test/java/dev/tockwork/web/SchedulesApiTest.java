@@ -5,7 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tockwork.Cron;
+import dev.tockwork.JobType;
+import dev.tockwork.RawJson;
+import dev.tockwork.Schedule;
 import java.net.URLEncoder;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -94,6 +101,38 @@ class SchedulesApiTest {
 
         assertThat(api.get(path).ok().path("name").asText()).isEqualTo(name);
         api.delete(path).ok();
+    }
+
+    @Test
+    void anEditCannotQuietlyLoseThePayloadOrTheCatchingUp() {
+        String deep = "[".repeat(150) + "]".repeat(150);
+        app.tockwork
+                .schedules()
+                .put(Schedule.of(
+                        "deep",
+                        Cron.unix("@yearly", ZoneOffset.UTC),
+                        JobType.of("idle", RawJson.class).with(new RawJson(deep))));
+        api.put("/schedules/plain", "{type: 'idle', cron: '@yearly'}").ok();
+        ObjectNode plain = (ObjectNode) api.get("/schedules/plain").ok().path("definition");
+
+        api.put("/schedules/plain", plain.put("missed", "run-all").toString()).refused(400, "needs 'missedLimit'");
+        JsonNode stored = json(api.send("GET", "/schedules/deep", BodyPublishers.noBody())
+                .response()
+                .body());
+        api.put("/schedules/deep", stored.path("definition").toString()).refused(400, "payloadText");
+    }
+
+    @Test
+    void saysThatAScheduleIsLockedAndThatAGroupIsUnknown() {
+        app.tockwork
+                .schedules()
+                .put(Schedule.of(
+                        "forbidden",
+                        Cron.unix("@yearly", ZoneOffset.UTC),
+                        JobType.of("idle").job()));
+
+        assertThat(api.get("/schedules/forbidden").ok().path("locked").asText()).isEqualTo("That is forbidden");
+        api.post("/groups/nightyl/pause").refused(404, "no schedule in group nightyl");
     }
 
     @Test

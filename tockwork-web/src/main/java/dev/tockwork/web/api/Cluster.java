@@ -46,7 +46,7 @@ final class Cluster {
 
     /** Notes who made a change that {@link Operations} does not note itself. The change stands even if that fails. */
     <T> CompletionStage<T> recorded(Call call, String action, String target, CompletionStage<T> change) {
-        return change.thenCompose(result -> operations(call)
+        CompletionStage<T> noted = change.thenCompose(result -> operations(call)
                 .record(action, target)
                 .handle((none, failure) -> {
                     if (failure != null) {
@@ -59,5 +59,7 @@ final class Cluster {
                     }
                     return result;
                 }));
+        // WebFlux cancels the stage that it is given when its client goes away, which must not stop the noting.
+        return noted.thenApply(result -> result);
     }
 }

@@ -8,9 +8,13 @@ import dev.tockwork.Enqueued;
 import dev.tockwork.Job;
 import dev.tockwork.Workflow;
 import dev.tockwork.web.json.Fields;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Collectors;
@@ -20,13 +24,14 @@ import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Stores jobs. Their bodies can be large, so they are read on a thread that is not an event loop. */
+/** Stores jobs. */
 @RestController
 @RequestMapping(Mount.API)
 final class EnqueueController extends Endpoints {
     private static final int MAX_JOBS = 10_000;
 
     private final Cluster cluster;
+    private final Noted noted = new Noted();
 
     EnqueueController(Cluster cluster) {
         this.cluster = cluster;
@@ -34,8 +39,8 @@ final class EnqueueController extends Endpoints {
 
     @PostMapping("/jobs")
     CompletionStage<ResponseEntity<byte[]>> enqueue(@RequestAttribute(CALL) Call call) {
-        return CompletableFuture.supplyAsync(call::json)
-                .thenComposeAsync(body -> body.isArray() ? many(call, body) : one(call, body));
+        JsonNode body = call.json();
+        return body.isArray() ? many(call, body) : one(call, body);
     }
 
     private CompletionStage<ResponseEntity<byte[]>> one(Call call, JsonNode body) {
@@ -43,7 +48,7 @@ final class EnqueueController extends Endpoints {
         return cluster.jobs().enqueue(job).thenCompose(result -> {
             int status = result.status() == Enqueued.Status.CREATED ? 201 : 200;
             ResponseEntity<byte[]> answer = json(status).body(Json.write(result));
-            return cluster.recorded(call, "enqueue", "job " + result.id(), CompletableFuture.completedStage(answer));
+            return recorded(call, "job " + result.id(), CompletableFuture.completedStage(answer));
         });
     }
 
@@ -51,21 +56,40 @@ final class EnqueueController extends Endpoints {
         requireFew(body.size());
         List<Job<?>> jobs = new ArrayList<>();
         body.forEach(job -> jobs.add(Fields.read(job, JsonPointer.empty().appendIndex(jobs.size()), this::job)));
-        return items(
-                cluster.recorded(call, "enqueue", describe(jobs), cluster.jobs().enqueueAll(jobs)));
+        return items(recorded(call, describe(jobs), cluster.jobs().enqueueAll(jobs)));
     }
 
     @PostMapping("/workflows")
     CompletionStage<ResponseEntity<byte[]>> enqueueWorkflow(@RequestAttribute(CALL) Call call) {
-        return ok(CompletableFuture.supplyAsync(() -> call.body(this::workflow))
-                .thenComposeAsync(workflow -> {
-                    String target = describe(workflow.steps().stream()
-                            .<Job<?>>map(Workflow.Step::job)
-                            .toList());
-                    return cluster.recorded(
-                            call, "enqueue workflow", target, cluster.jobs().enqueueWorkflow(workflow));
-                })
+        Workflow workflow = call.body(this::workflow);
+        String target = describe(
+                workflow.steps().stream().<Job<?>>map(Workflow.Step::job).toList());
+        return ok(recorded(call, target, cluster.jobs().enqueueWorkflow(workflow))
                 .thenApply(steps -> Map.of("steps", steps)));
+    }
+
+    /** A script is noted once an hour, or its routine work would push all else out of the record. */
+    private <T> CompletionStage<T> recorded(Call call, String target, CompletionStage<T> stored) {
+        if (!call.isBearer()) {
+            return cluster.recorded(call, "enqueue", target, stored);
+        }
+        return stored.thenCompose(result -> noted.add(call.caller().name(), Instant.now())
+                ? cluster.recorded(call, "enqueue", target + ", and any more this hour", stored)
+                : stored);
+    }
+
+    /** The callers that have been noted in the present hour. */
+    private static final class Noted {
+        private final Set<String> names = new HashSet<>();
+        private Instant hour = Instant.EPOCH;
+
+        synchronized boolean add(String name, Instant now) {
+            if (!now.truncatedTo(ChronoUnit.HOURS).equals(hour)) {
+                hour = now.truncatedTo(ChronoUnit.HOURS);
+                names.clear();
+            }
+            return names.add(name);
+        }
     }
 
     private Workflow workflow(Fields fields) {

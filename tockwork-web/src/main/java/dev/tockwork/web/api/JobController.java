@@ -3,7 +3,6 @@ package dev.tockwork.web.api;
 import static dev.tockwork.web.api.Call.CALL;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tockwork.Change;
 import dev.tockwork.JobFilter;
 import dev.tockwork.JobInfo;
 import dev.tockwork.Operations;
@@ -70,28 +69,31 @@ final class JobController extends Endpoints {
 
     @PostMapping(ID + "/retry")
     CompletionStage<ResponseEntity<byte[]>> retry(@RequestAttribute(CALL) Call call, @PathVariable long id) {
-        return change(call, "retry", id, cluster.jobs().retry(id));
+        return one(id, cluster.operations(call).retry(List.of(id)));
     }
 
     @PostMapping(ID + "/cancel")
     CompletionStage<ResponseEntity<byte[]>> cancel(@RequestAttribute(CALL) Call call, @PathVariable long id) {
-        return change(call, "cancel", id, cluster.jobs().cancel(id));
+        return one(id, cluster.operations(call).cancel(List.of(id)));
     }
 
     @PostMapping(ID + "/discard")
     CompletionStage<ResponseEntity<byte[]>> discard(@RequestAttribute(CALL) Call call, @PathVariable long id) {
-        return change(call, "discard", id, cluster.jobs().discard(id));
+        return one(id, cluster.operations(call).discard(List.of(id)));
     }
 
     @PostMapping(ID + "/reschedule")
     CompletionStage<ResponseEntity<byte[]>> reschedule(@RequestAttribute(CALL) Call call, @PathVariable long id) {
-        Instant at = call.optionalBody(body -> body.instant("at")).orElseGet(Instant::now);
-        return change(call, "reschedule", id, cluster.jobs().reschedule(id, at));
+        Instant at = call.optionalBody(body -> Optional.of(body.required("at", body.instant("at"))))
+                .orElseGet(Instant::now);
+        return ok(cluster.recorded(
+                call, "reschedule", "job " + id, changed(cluster.jobs().reschedule(id, at), unfinished(id))));
     }
 
-    private CompletionStage<ResponseEntity<byte[]>> change(
-            Call call, String action, long id, CompletionStage<Change> change) {
-        return ok(cluster.recorded(call, action, "job " + id, changed(change, unfinished(id))));
+    /** As a bulk change of one, since that is recorded in its own transaction. */
+    private static CompletionStage<ResponseEntity<byte[]>> one(long id, CompletionStage<Operations.Bulk> bulk) {
+        return ok(changed(
+                bulk.thenApply(done -> done.results().keySet().iterator().next()), unfinished(id)));
     }
 
     private static String unfinished(long id) {
@@ -122,7 +124,6 @@ final class JobController extends Endpoints {
             Function<Collection<Long>, CompletionStage<Operations.Bulk>> byIds,
             Function<JobFilter, CompletionStage<Operations.Bulk>> byFilter) {
         record Choice(List<Long> ids, Optional<JobFilter> filter) {}
-        call.query(query -> query);
         Choice choice = call.body(body -> {
             body.oneOf("ids", "filter");
             body.node("filter")

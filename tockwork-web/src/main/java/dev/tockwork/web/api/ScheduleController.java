@@ -11,6 +11,7 @@ import dev.tockwork.Schedule;
 import dev.tockwork.ScheduleFilter;
 import dev.tockwork.ScheduleInfo;
 import dev.tockwork.StoredSchedule;
+import dev.tockwork.web.ApiGuard;
 import dev.tockwork.web.json.ScheduleJson;
 import dev.tockwork.web.json.Values;
 import java.time.Instant;
@@ -94,11 +95,22 @@ final class ScheduleController extends Endpoints {
             ObjectNode json = Json.tree(schedule.info()).put("pausedBy", schedule.pausedBy());
             ObjectNode definition =
                     ScheduleJson.write(schedule).put("type", schedule.info().type());
-            json.set(
-                    "payloadText",
-                    JobJson.withPayload(definition, schedule.payload()).remove("payloadText"));
+            json.put("locked", refusal(which)).put("payloadText", schedule.payload());
+            // Otherwise the text stays, and is refused by a PUT that would have lost the payload.
+            if (JobJson.withPayload(definition, schedule.payload()).has("payload")) {
+                definition.remove("payloadText");
+            }
             return json.set("definition", definition);
         }));
+    }
+
+    private @Nullable String refusal(String name) {
+        try {
+            cluster.guards().forEach(guard -> guard.schedule(name));
+            return null;
+        } catch (ApiGuard.Refused refused) {
+            return refused.getMessage();
+        }
     }
 
     @GetMapping("/schedules/{name}/explanation")

@@ -135,7 +135,12 @@ final class ScheduleEditController extends Endpoints {
 
     private CompletionStage<ResponseEntity<byte[]>> group(
             Call call, String action, String name, Function<String, CompletionStage<Integer>> change) {
-        return ok(cluster.recorded(call, action, "group " + name, change.apply(name))
-                .thenApply(count -> Map.of("schedules", count)));
+        return ok(cluster.recorded(
+                call, action, "group " + name, change.apply(name).thenApply(count -> {
+                    if (count == 0) {
+                        throw absent("schedule in group " + name);
+                    }
+                    return Map.of("schedules", count);
+                })));
     }
 }

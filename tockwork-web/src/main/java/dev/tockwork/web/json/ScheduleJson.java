@@ -53,6 +53,8 @@ public final class ScheduleJson {
 
     /** The keys that {@link #read} takes. */
     public static ObjectNode write(StoredSchedule schedule) {
+        // Written out, the usual threshold would become the window of a schedule that is changed to run-all.
+        boolean usual = List.of(Missed.runOnce(), Missed.skip()).contains(schedule.missed());
         ObjectNode json = MAPPER.createObjectNode();
         TimingJson.write(MAPPER.valueToTree(schedule.timing()), json);
         json.put("group", schedule.info().group())
@@ -65,7 +67,7 @@ public final class ScheduleJson {
                 .put("jitter", schedule.jitter().isZero() ? null : Values.text(schedule.jitter()))
                 .put("moveExcluded", schedule.moveExcluded())
                 .put("missed", Values.text(schedule.missed().action()))
-                .put("missedLimit", Values.text(schedule.missed().limit()))
+                .put("missedLimit", usual ? null : Values.text(schedule.missed().limit()))
                 .put("overlap", Values.text(schedule.overlap()))
                 .put("enabled", schedule.enabled())
                 .set("excluding", MAPPER.valueToTree(schedule.calendars()));

@@ -16,6 +16,8 @@ import java.util.Set;
 
 /** The keys of a schedule that say when it fires. */
 final class TimingJson {
+    private static final int LONGEST_RULE = 4_000;
+
     private TimingJson() {}
 
     static Timing read(Fields fields) {
@@ -32,7 +34,7 @@ final class TimingJson {
                     case "every" -> fields.value(kind, text -> every(fields, Values.duration(text), zone));
                     case "period" -> fields.value(kind, text -> Timing.every(Values.period(text), zone));
                     case "delay" -> fields.value(kind, text -> Timing.fixedDelay(Values.duration(text)));
-                    case "rrule" -> fields.value(kind, text -> Timing.rrule(text, zone));
+                    case "rrule" -> fields.value(kind, text -> Timing.rrule(brief(text), zone));
                     default -> fields.object(kind, TimingJson::custom);
                 });
     }
@@ -44,7 +46,14 @@ final class TimingJson {
 
     static Cron cron(Fields fields, ZoneId zone) {
         Cron.Dialect dialect = fields.choice("dialect", Cron.Dialect.class).orElse(Cron.Dialect.UNIX);
-        return fields.required("cron", fields.value("cron", text -> Cron.of(dialect, text, zone)));
+        return fields.required("cron", fields.value("cron", text -> Cron.of(dialect, brief(text), zone)));
+    }
+
+    private static String brief(String rule) {
+        if (rule.length() > LONGEST_RULE) {
+            throw new IllegalArgumentException("may have " + LONGEST_RULE + " characters, but has " + rule.length());
+        }
+        return rule;
     }
 
     static LocalTime time(Fields fields, String key) {

@@ -237,6 +237,25 @@ class DashboardTest {
     }
 
     @Test
+    void theEditorNeitherRevivesADeletedScheduleNorOffersToSaveALockedOne() {
+        for (String name : List.of("brief", "forbidden")) {
+            app.tockwork
+                    .schedules()
+                    .put(Schedule.of(name, Cron.unix("@yearly", ZoneOffset.UTC), Shop.job(Shop.EMAIL, 0)));
+        }
+        browser.go("schedules/forbidden")
+                .sees("That is forbidden", "Run now")
+                .lacks("Edit")
+                .lacks("Delete");
+        browser.go("schedules/brief/edit").sees("Edit brief");
+        app.tockwork.schedules().delete("brief");
+
+        browser.click("Save").sees("There is no schedule brief");
+
+        assertThat(app.tockwork.schedules().find("brief")).isEmpty();
+    }
+
+    @Test
     void typesArePausedAndLimitedAndCalendarsEdited() {
         browser.clickInRow("resize-image", "Pause")
                 .sees("were paused by olga")

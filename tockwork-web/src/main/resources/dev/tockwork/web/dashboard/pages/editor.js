@@ -23,17 +23,21 @@ export async function editorPage({ name }) {
 
   const content = editorFields(stored, types.map(({ type }) => type), calendars.items);
   const back = linkButton('Back', name ? toSchedule(name) : to('schedules'));
-  const editor = form(content, [back, isOperator() && submitButton(name ? 'Save' : 'Create')], async (values) => {
+  const editor = form(content, [back, isOperator() && !stored?.locked && submitButton(name ? 'Save' : 'Create')], async (values) => {
     const body = withPayload(definitionOf(values), values.payload);
+    // Saving must not bring back a schedule that someone has deleted meanwhile.
+    if (name) await get(named('schedules', name));
     await (name ? send('PUT', named('schedules', name), body) : post('schedules', body));
     toast(`${name ? 'Saved' : 'Created'} ${values.name}.`);
     location.hash = toSchedule(values.name);
   });
   const output = h('div', { id: 'preview', 'aria-live': 'polite' });
   follow(editor, output);
+  const caution = stored?.locked
+    ?? (stored?.declared && 'This schedule is declared in code or a jobs file. An edit here stands until that declaration changes.');
   return [
     heading(name ? `Edit ${name}` : 'New schedule'),
-    stored?.declared && notice('warn', 'This schedule is declared in code or a jobs file. An edit here stands until that declaration changes.'),
+    caution && notice('warn', caution),
     split(editor, card('Preview', padded(output))),
   ];
 }

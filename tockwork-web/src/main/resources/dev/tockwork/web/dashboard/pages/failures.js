@@ -3,7 +3,7 @@
 import { get } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { count, plural } from '../lib/format.js';
-import { to } from '../lib/route.js';
+import { to, toJob } from '../lib/route.js';
 import { bulkButton } from '../ui/actions.js';
 import { jobLink } from '../ui/jobs.js';
 import { actionsColumn, card, code, empty, heading, link, muted, name, table } from '../ui/widgets.js';
@@ -21,7 +21,7 @@ export async function failuresPage() {
     heading('Failures', muted(`${total} in ${plural(items.length, 'group')}`),
       bulkButton('retry', 'Retry everything', 'every failed job', { filter: { state: 'failed' } })),
     card(null, table([
-      ['Jobs', (group) => h('a', { href: to('jobs', filterOf(group)) }, h('strong', {}, count(group.count, group.capped))), 'number tight'],
+      ['Jobs', (group) => h('a', { href: group.error ? to('jobs', filterOf(group)) : toJob(group.newest.id) }, h('strong', {}, count(group.count, group.capped))), 'number tight'],
       ['Type', (group) => name(group.type), 'tight'],
       ['Error', (group) => h('details', {}, h('summary', { class: 'toned bad' }, group.error || 'No message'), code(group.newest.error)), 'fill whole'],
       ['Latest', (group) => jobLink(group.newest.id), 'tight'],

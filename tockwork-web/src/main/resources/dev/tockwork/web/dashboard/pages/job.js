@@ -49,7 +49,7 @@ function actions({ id, state, cancelled, managed }) {
   const reschedule = state !== 'claimed' && !managed && dialogButton('Reschedule', {
     title: `Reschedule job #${id}`,
     content: () => fields(field('at', 'Due at', { type: 'datetime-local', hint: 'In your own time zone. Leave it empty for now.' })),
-    action: ({ at }) => post(`jobs/${id}/reschedule`, { at: at && new Date(at).toISOString() }).then(() => `Rescheduled job #${id}.`),
+    action: ({ at }) => post(`jobs/${id}/reschedule`, at && { at: new Date(at) }).then(() => `Rescheduled job #${id}.`),
   });
   return !cancelled && [reschedule, remove('cancel', 'Cancel')];
 }

@@ -40,8 +40,8 @@ export async function schedulePage({ name }) {
   ];
 }
 
-function details({ type, group, firings, failures, lastSuccessAt, declared, definition }) {
-  const { cron, dialect, rrule, missed, missedLimit, overlap, excluding, moveExcluded, maxFirings } = definition;
+function details({ type, group, firings, failures, lastSuccessAt, declared, locked, definition }) {
+  const { cron, dialect, rrule, missed, missedLimit = '1m', overlap, excluding, moveExcluded, maxFirings } = definition;
   return facts([
     ['Job type', link(to('jobs', { type }), type)],
     ['Group', group && link(to('schedules', { group }), group)],
@@ -60,10 +60,11 @@ function details({ type, group, firings, failures, lastSuccessAt, declared, defi
     ['Exclusion', definition.exclusion],
     ['Tag', definition.tag],
     ['Source', declared ? 'Declared in code or a jobs file' : 'Stored at run time'],
+    ['Locked', locked],
   ]);
 }
 
-function actions({ name, state, declared }) {
+function actions({ name, state, declared, locked }) {
   return [
     runNowButton(name),
     state !== 'finished' && pauseButton('schedules', name, state === 'paused'),
@@ -78,8 +79,8 @@ function actions({ name, state, declared }) {
         return `Added ${plural(items.filter(({ status }) => status === 'created').length, 'run')}.`;
       },
     }),
-    isOperator() && linkButton('Edit', toSchedule(name, '/edit')),
-    dialogButton('Delete', {
+    !locked && isOperator() && linkButton('Edit', toSchedule(name, '/edit')),
+    !locked && dialogButton('Delete', {
       title: `Delete ${name}?`,
       content: explaining(declared
         ? 'While a node declares it, it will be created again within 30 seconds. To stop it, pause it instead.'
