@@ -43,7 +43,8 @@ final class MetricsAccess extends OncePerRequestFilter {
 
     private boolean isDashboards(HttpServletRequest request) {
         try {
-            return dashboard.covers(ServletRequestPathUtils.parse(request).pathWithinApplication());
+            return dashboard.covers(
+                    request.getMethod(), ServletRequestPathUtils.parse(request).pathWithinApplication());
         } catch (IllegalArgumentException malformed) {
             return false;
         }
