@@ -4,6 +4,8 @@ import static org.quartz.JobBuilder.newJob;
 import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
 
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -130,6 +132,29 @@ final class Cluster implements AutoCloseable {
     /** Registers a data source with Quartz, and returns its name. */
     static String source(Source source) {
         return Sources.add(source);
+    }
+
+    interface Fault {
+        void before(String method, Connection real) throws SQLException;
+    }
+
+    /** The setting of a data source whose connections call this first, whatever is asked of them. */
+    String faulty(Fault fault) {
+        return "jobStore.dataSource="
+                + source(() -> {
+                    Connection real = backend.pool().getConnection();
+                    return (Connection) Proxy.newProxyInstance(
+                            getClass().getClassLoader(),
+                            new Class<?>[] {Connection.class},
+                            (proxy, method, arguments) -> {
+                                fault.before(method.getName(), real);
+                                try {
+                                    return method.invoke(real, arguments);
+                                } catch (InvocationTargetException e) {
+                                    throw e.getCause();
+                                }
+                            });
+                });
     }
 
     /** Sets what every job does. */

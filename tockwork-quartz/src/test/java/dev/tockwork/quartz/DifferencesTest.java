@@ -8,8 +8,12 @@ import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
 import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
 
+import java.sql.SQLException;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.quartz.CronTrigger;
 import org.quartz.JobExecutionContext;
 import org.quartz.JobExecutionException;
@@ -148,6 +152,47 @@ class DifferencesTest {
         cluster.release();
         Cluster.until(() -> !other.checkExists(jobKey("j")));
         assertThat(cluster.runs).hasSize(1);
+    }
+
+    @Test
+    void aNodeThatLosesTheDatabaseInterruptsOnlyWhatAnotherMayRun() throws Exception {
+        try (Cluster cluster = Backend.postgres()) {
+            AtomicBoolean down = new AtomicBoolean();
+            Scheduler cutOff = cluster.started(cluster.faulty((method, real) -> {
+                if (down.get() && method.endsWith("Statement")) {
+                    throw new SQLException("The network is down", "08006");
+                }
+            }));
+            cluster.jobs(context -> {
+                try {
+                    if (!context.isRecovering()) {
+                        cluster.awaitRelease();
+                    }
+                    context.setResult("finished");
+                } catch (InterruptedException e) {
+                    context.setResult("interrupted");
+                    throw e;
+                }
+            });
+            cutOff.scheduleJob(Jobs.job("plain"), Jobs.now("plain"));
+            JobExecutionContext plain = cluster.awaitRun(1);
+            cutOff.scheduleJob(Jobs.job("exclusive", Jobs.Exclusive.class), Jobs.now("exclusive"));
+            JobExecutionContext exclusive = cluster.awaitRun(2);
+            cutOff.scheduleJob(newJob(Jobs.Plain.class).requestRecovery().build(), Jobs.now("recoverable"));
+            JobExecutionContext recoverable = cluster.awaitRun(3);
+            Scheduler other = cluster.started();
+            down.set(true);
+
+            assertThat(cluster.awaitRun(4).getRecoveringTriggerKey()).isEqualTo(triggerKey("recoverable"));
+            Cluster.until(() -> other.getJobGroupNames().isEmpty());
+            down.set(false);
+            cluster.release();
+            cutOff.shutdown(true);
+            assertThat(Stream.of(plain, exclusive, recoverable))
+                    .map(JobExecutionContext::getResult)
+                    .containsExactly("finished", "interrupted", "interrupted");
+            assertThat(cluster.runs).hasSize(4);
+        }
     }
 
     @OnTockwork

@@ -11,9 +11,6 @@ import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.Ledger;
 import dev.tockwork.spi.Lock;
 import dev.tockwork.spi.Stages;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
@@ -185,33 +182,17 @@ class HandBackTest {
             AtomicInteger commits = new AtomicInteger();
             AtomicBoolean faulty = new AtomicBoolean();
             Scheduler client = cluster.node();
-            Scheduler node = cluster.node(
-                    "jobStore.misfireThreshold=600000",
-                    "jobStore.dataSource="
-                            + Cluster.source(() -> {
-                                Connection real = cluster.backend.pool().getConnection();
-                                return (Connection) Proxy.newProxyInstance(
-                                        getClass().getClassLoader(),
-                                        new Class<?>[] {Connection.class},
-                                        (proxy, method, arguments) -> {
-                                            int commit = method.getName().equals("commit") && faulty.get()
-                                                    ? commits.incrementAndGet()
-                                                    : 0;
-                                            if (commit == 1 || commit == 2 || commit == 4 || commit == 6) {
-                                                if (commit == 1 || commit == 4) {
-                                                    real.rollback();
-                                                } else {
-                                                    real.commit();
-                                                }
-                                                throw new SQLException("The connection broke", "08006");
-                                            }
-                                            try {
-                                                return method.invoke(real, arguments);
-                                            } catch (InvocationTargetException e) {
-                                                throw e.getCause();
-                                            }
-                                        });
-                            }));
+            Scheduler node = cluster.node("jobStore.misfireThreshold=600000", cluster.faulty((method, real) -> {
+                int commit = method.equals("commit") && faulty.get() ? commits.incrementAndGet() : 0;
+                if (commit == 1 || commit == 4) {
+                    real.rollback();
+                } else if (commit == 2 || commit == 6) {
+                    real.commit();
+                } else {
+                    return;
+                }
+                throw new SQLException("The connection broke", "08006");
+            }));
             AtomicInteger misfires = new AtomicInteger();
             node.getListenerManager().addTriggerListener(new TriggerListenerSupport() {
                 @Override

@@ -14,8 +14,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Date;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TimeZone;
 import org.quartz.Calendar;
 import org.quartz.JobExecutionContext;
@@ -196,6 +198,25 @@ class TriggersTest {
         node.start();
         cluster.awaitRun(7);
         assertThat(cluster.fired()).containsExactly("early", "100000", "1000", "6", "5", "1", "-3");
+    }
+
+    @OnBoth
+    void priorityHoldsForABusyNodeThatLooksAhead(Cluster cluster) throws Exception {
+        Scheduler node = cluster.node("threadPool.threadCount=1");
+        Date at = Jobs.in(SECOND);
+        Set<Trigger> triggers = new HashSet<>();
+        for (int i = 1; i <= 12; i++) {
+            triggers.add(Jobs.trigger("before" + i)
+                    .startAt(Jobs.plus(at, Duration.ofMillis(-20L * i)))
+                    .build());
+            triggers.add(Jobs.trigger("tied" + i).startAt(at).withPriority(i).build());
+        }
+        node.scheduleJob(Jobs.job("j"), triggers, false);
+        node.start();
+        cluster.awaitRun(24);
+        assertThat(cluster.runs.subList(12, 24))
+                .map(run -> run.getTrigger().getPriority())
+                .containsExactly(12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1);
     }
 
     @OnBoth
