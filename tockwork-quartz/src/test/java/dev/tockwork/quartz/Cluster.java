@@ -85,12 +85,27 @@ final class Cluster implements AutoCloseable {
     }
 
     Scheduler node(StdSchedulerFactory factory, Properties properties) throws SchedulerException {
+        if (!backend.tockwork && nodes.isEmpty()) {
+            addLocks();
+        }
         factory.initialize(properties);
         SchedulerRepository.getInstance().remove(name);
         Scheduler node = factory.getScheduler();
         node.getContext().put("cluster", this);
         nodes.add(node);
         return node;
+    }
+
+    /** Quartz adds these rows when it first needs them, and 2.3 fails if two threads do so at once. */
+    private void addLocks() throws SchedulerException {
+        try {
+            query(
+                    "INSERT INTO qrtz_locks VALUES (?, 'TRIGGER_ACCESS'), (?, 'STATE_ACCESS') ON CONFLICT DO NOTHING",
+                    name,
+                    name);
+        } catch (SQLException e) {
+            throw new SchedulerException(e);
+        }
     }
 
     Properties properties(String... settings) {

@@ -168,6 +168,7 @@ class NodesTest {
         other.start();
         assertThat(cluster.awaitRun(1).getScheduler()).isSameAs(other);
 
+        Cluster.awaitState(node, "first", TriggerState.NONE);
         other.standby();
         node.start();
         other.triggerJob(jobKey("j"));

@@ -2,6 +2,7 @@ package dev.tockwork.quartz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.quartz.CronScheduleBuilder.cronSchedule;
 import static org.quartz.JobBuilder.newJob;
 import static org.quartz.JobKey.jobKey;
@@ -9,16 +10,19 @@ import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
 import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
 
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.quartz.JobDetail;
 import org.quartz.JobPersistenceException;
 import org.quartz.ObjectAlreadyExistsException;
@@ -182,6 +186,25 @@ class StoringTest {
         assertThat(node.getJobKeys(GroupMatcher.groupStartsWith("a"))).hasSize(8);
         assertThat(node.getTriggerKeys(GroupMatcher.groupEndsWith("b"))).hasSize(4);
         assertThat(node.getTriggerKeys(GroupMatcher.groupContains("b"))).hasSize(6);
+    }
+
+    /** Older versions of Quartz have no such method to call. */
+    @OnBoth
+    void jobDetailsAreListedWhereQuartzOffersIt(Cluster cluster) throws Exception {
+        Optional<Method> list = Stream.of(Scheduler.class.getMethods())
+                .filter(method -> method.getName().equals("getJobDetails"))
+                .findAny();
+        assumeTrue(list.isPresent());
+        Scheduler node = cluster.node();
+        node.addJob(Jobs.durable("j", Jobs.Plain.class), false);
+        node.addJob(
+                newJob(Jobs.Plain.class)
+                        .withIdentity("j", "other")
+                        .storeDurably()
+                        .build(),
+                false);
+        assertThat(list.get().invoke(node, GroupMatcher.jobGroupEquals("DEFAULT")))
+                .isEqualTo(List.of(Jobs.job("j")));
     }
 
     @OnBoth

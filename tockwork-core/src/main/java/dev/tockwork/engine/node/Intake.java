@@ -3,10 +3,13 @@ package dev.tockwork.engine.node;
 import dev.tockwork.engine.rules.Ending;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,10 @@ final class Intake implements Admitter.Host {
     private final Admitter admitter;
     private final Deque<Attempt> suspects = new ArrayDeque<>();
     private final List<Attempt> onTrial = new ArrayList<>();
+
+    /** An adapter's jobs until they are due. Timers that are microseconds apart would not keep their order. */
+    private final Queue<Attempt> ordered = new PriorityQueue<>(
+            Comparator.comparingLong((Attempt attempt) -> attempt.dueAt).thenComparingLong(Attempt::jobId));
 
     Intake(
             Context node,
@@ -46,6 +53,9 @@ final class Intake implements Admitter.Host {
         for (Attempt attempt : claimed) {
             long waitNanos = Math.max(0, attempt.dueAt - attempt.batch.clock.timeAt(nanos)) * 1000;
             attempt.patienceEndsNanos = nanos + waitNanos + PATIENCE_NANOS;
+            if (attempt.kind.adapter != null) {
+                ordered.add(attempt);
+            }
             (waitNanos == 0 ? due : ahead.computeIfAbsent(waitNanos, unused -> new ArrayList<>())).add(attempt);
         }
         due(due);
@@ -53,9 +63,24 @@ final class Intake implements Admitter.Host {
                 (waitNanos, attempts) -> node.platform.schedule(nanos + waitNanos - node.nanos(), () -> due(attempts)));
     }
 
+    /** Replaces an adapter's jobs with all of its own that are due no later, and have not gone on yet. */
+    private List<Attempt> inOrder(List<Attempt> due) {
+        List<Attempt> all = new ArrayList<>(due.size());
+        for (Attempt attempt : due) {
+            if (attempt.kind.adapter == null) {
+                all.add(attempt);
+            } else {
+                while (!ordered.isEmpty() && ordered.element().dueAt <= attempt.dueAt) {
+                    all.add(ordered.remove());
+                }
+            }
+        }
+        return all;
+    }
+
     private void due(List<Attempt> attempts) {
         List<Attempt> ready = new ArrayList<>(attempts.size());
-        for (Attempt attempt : attempts) {
+        for (Attempt attempt : inOrder(attempts)) {
             if (attempt.expiresAt != null && attempt.batch.clock.timeAt(node.nanos()) > attempt.expiresAt) {
                 withdraw(attempt, Ending.expired(node.settings.name(), attempt.schedule() != null));
             } else if (attempt.crowd > 0) {
