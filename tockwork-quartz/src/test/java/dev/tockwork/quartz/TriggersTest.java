@@ -211,6 +211,7 @@ class TriggersTest {
                     .build());
             triggers.add(Jobs.trigger("tied" + i).startAt(at).withPriority(i).build());
         }
+        cluster.jobs(context -> Thread.sleep(context.getTrigger().getPriority() == 10 ? 300 : 0));
         node.scheduleJob(Jobs.job("j"), triggers, false);
         node.start();
         cluster.awaitRun(24);

@@ -6,10 +6,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,8 @@ final class Intake implements Admitter.Host {
 
     /** A suspect that found no room stands aside, or it would be claimed again at once, ahead of the other jobs. */
     private static final long SUSPECT_DELAY = 1_000_000;
+
+    private static final long RETURN_NANOS = Context.millis(1000);
 
     private final Context node;
     private final Consumer<List<Attempt>> start;
@@ -32,6 +36,9 @@ final class Intake implements Admitter.Host {
     /** An adapter's jobs until they are due. Timers that are microseconds apart would not keep their order. */
     private final Queue<Attempt> ordered = new PriorityQueue<>(
             Comparator.comparingLong((Attempt attempt) -> attempt.dueAt).thenComparingLong(Attempt::jobId));
+
+    private final Set<Attempt> returning = new HashSet<>();
+    private long returnedNanos;
 
     Intake(
             Context node,
@@ -122,6 +129,9 @@ final class Intake implements Admitter.Host {
 
     /** A trial lasts until the ending is stored, since until then a crash would count against the job. */
     void settled(Attempt attempt) {
+        if (!returning.isEmpty()) {
+            returning.remove(attempt);
+        }
         if (attempt.crowd > 0 && onTrial.remove(attempt)) {
             trySuspects();
         }
@@ -146,9 +156,27 @@ final class Intake implements Admitter.Host {
         return withdraw(attempt, Ending.handedBack(attempt.crowd > 0 ? SUSPECT_DELAY : 0));
     }
 
+    /** Gives back the adapter's jobs that would overtake one due at this time, which has just been given back. */
+    void handBackLater(long dueAt) {
+        node.holdings.forEachAttempt(attempt -> {
+            if (attempt.kind.adapter != null && attempt.dueAt > dueAt) {
+                handBack(attempt);
+            }
+        });
+    }
+
+    /** Whether a claim now would miss an adapter's jobs that are on their way back. A locked one is not waited for. */
+    boolean returning() {
+        return !returning.isEmpty() && node.nanos() - returnedNanos < RETURN_NANOS;
+    }
+
     private boolean withdraw(Attempt attempt, @Nullable Ending ending) {
         boolean withdrawn = attempt.withdraw(ending);
         if (withdrawn) {
+            if (ending != null && attempt.kind.adapter != null) {
+                returnedNanos = returning.isEmpty() ? node.nanos() : returnedNanos;
+                returning.add(attempt);
+            }
             ended.accept(attempt);
         }
         return withdrawn;

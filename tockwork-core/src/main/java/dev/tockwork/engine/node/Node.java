@@ -266,6 +266,7 @@ public final class Node {
                     && !held
                     && !standby
                     && !stopping
+                    && !intake.returning()
                     && heartbeat.inStep()
                     && node.lease.allowsStart(node.nanos())
                     && settler.backlog() < 2 * Capacity.MAX_BATCH;
@@ -277,7 +278,7 @@ public final class Node {
                 node.holdings.add(attempt);
                 capacity.claimed(attempt);
             }
-            if (stopping || standby) {
+            if (stopping || standby || intake.returning()) {
                 attempts.forEach(intake::handBack);
             } else if (!attempts.isEmpty()) {
                 watchdog.watch();

@@ -2,6 +2,7 @@ package dev.tockwork.engine.node;
 
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,13 +36,19 @@ final class Watchdog {
         // On a busy machine a job may be waiting only for its thread, and handing it back would not help.
         AtomicInteger freeSlots =
                 new AtomicInteger(node.lease.allowsStart(nanos) ? node.concurrency - dispatcher.running() : 0);
+        boolean full = freeSlots.get() <= 0;
+        AtomicLong returnedFrom = new AtomicLong(Long.MAX_VALUE);
         node.holdings.forEachAttempt(attempt -> {
             long runningFor = attempt.runningFor(nanos);
             if (runningFor < 0) {
-                boolean overdue = attempt.pending() && nanos - attempt.patienceEndsNanos > 0;
+                // Unless every slot is in use, an adapter's line waits only for those at its head.
+                boolean moving = attempt.kind.adapter != null && !attempt.pastLine && !full;
+                boolean overdue = attempt.pending() && !moving && nanos - attempt.patienceEndsNanos > 0;
                 if ((attempt.offered && attempt.tooLate(nanos))
                         || (overdue && !(attempt.offered && freeSlots.getAndDecrement() > 0))) {
-                    intake.handBack(attempt);
+                    if (intake.handBack(attempt) && attempt.kind.adapter != null) {
+                        returnedFrom.accumulateAndGet(attempt.dueAt, Math::min);
+                    }
                 }
             } else if (attempt.ignoringStopFor(nanos) >= HUNG_NANOS) {
                 abandon(attempt);
@@ -52,6 +59,9 @@ final class Watchdog {
                 attempt.stop(Attempt.Stop.TIMEOUT, node.platform);
             }
         });
+        if (returnedFrom.get() != Long.MAX_VALUE) {
+            intake.handBackLater(returnedFrom.get());
+        }
         dispatcher.refresh();
     }
 
