@@ -48,6 +48,11 @@ public interface Adapter<P> {
         worker.run();
     }
 
+    /** Whether a worker is to run just one job, so that each is hosted on its own. */
+    default boolean hostsEachJob() {
+        return false;
+    }
+
     /** Runs a job, on a worker. {@link Outcome#giveUp} and an exception are recorded as a failed run. */
     CompletionStage<Outcome> run(P prepared, Run run) throws Exception;
 

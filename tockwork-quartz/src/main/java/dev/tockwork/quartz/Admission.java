@@ -75,6 +75,16 @@ final class Admission {
         List<String> context = new ArrayList<>(
                 edit.pausesOf(tickets.values().stream().map(t -> t.trigger().group())));
         tickets.values().stream().map(Ticket::job).distinct().forEach(job -> context.add(names.job(job.job())));
+        // The engine writes exclusions last. Without this lock, a whole run of another node's could fall between
+        // this transaction's reading of a job's data and that write.
+        entries.load(
+                rows.stream()
+                        .filter(row -> row.exclusion != null)
+                        .map(row -> tickets.get(row.id))
+                        .filter(Objects::nonNull)
+                        .map(ticket -> names.job(ticket.job().job()))
+                        .toList(),
+                Lock.SKIP);
         entries.load(context, Lock.NONE);
         for (JobRow row : rows) {
             Ticket ticket = tickets.get(row.id);
@@ -95,7 +105,8 @@ final class Admission {
 
     private Adapter.Decision<Firing> decide(JobRow row, Ticket ticket) {
         TriggerKey key = ticket.trigger().trigger();
-        if (entries.busy(names.trigger(key))) {
+        if (entries.busy(names.trigger(key))
+                || (row.exclusion != null && entries.busy(names.job(ticket.job().job())))) {
             return later(ticket);
         }
         StoredTrigger trigger = null;
@@ -104,7 +115,9 @@ final class Admission {
             if (ticket.fired() != null) {
                 return recover(row, ticket, ticket.fired(), trigger);
             } else if (ticket.owed() != null) {
-                return row.cancelled ? new Adapter.Decision.Drop<>("Cancelled") : repay(row, ticket, ticket.owed());
+                return row.cancelled
+                        ? new Adapter.Decision.Drop<>("Cancelled")
+                        : repay(row, ticket, ticket.owed(), trigger);
             }
             return trigger != null && trigger.awaits(row.id)
                     ? fire(row, ticket, trigger)
@@ -133,7 +146,7 @@ final class Admission {
         if (job == null) {
             // It was added while its job was being deleted.
             edit.remove(stored);
-            return new Adapter.Decision.Drop<>(null);
+            return new Adapter.Decision.Drop<>("Its job was deleted");
         }
         if (!stored.resumed() && edit.paused(stored.key().getGroup())) {
             // It was added while its group was being paused.
@@ -182,9 +195,19 @@ final class Admission {
         return start;
     }
 
-    private Adapter.Decision<Firing> repay(JobRow row, Ticket ticket, Ticket.Owed owed) throws JobPersistenceException {
-        StoredJob job = Objects.requireNonNullElse(edit.job(ticket.job().job()), owed.job());
+    private Adapter.Decision<Firing> repay(JobRow row, Ticket ticket, Ticket.Owed owed, @Nullable StoredTrigger now)
+            throws JobPersistenceException {
+        StoredJob kept = edit.job(ticket.job().job());
+        StoredJob job = Objects.requireNonNullElse(kept, owed.job());
         OperableTrigger trigger = edit.codec.read(owed.trigger(), job);
+        Long last = Codec.millis(trigger.getFinalFireTime());
+        boolean mayHaveRunOut = last != null && last <= System.currentTimeMillis();
+        if ((now == null && !mayHaveRunOut) || (kept == null && job.durable())) {
+            return new Adapter.Decision.Drop<>("Unscheduled");
+        }
+        if (now == null ? edit.paused(ticket.trigger().group()) : now.state() == TriggerState.PAUSED) {
+            return later(ticket);
+        }
         return start(row, new Firing(ticket, null, owed, edit.codec.read(job), trigger, calendarOf(trigger), null));
     }
 
@@ -267,6 +290,7 @@ final class Admission {
                 ticket.at(),
                 new StoredSchedule.Simple(0, 0, 0),
                 data);
+        edit.gainsTrigger(requireNonNull(edit.job(ticket.job().job())));
         edit.save(null, StoredTrigger.of(once, TriggerState.NORMAL));
         return new Adapter.Decision.Drop<>("Lost with " + fired.instance() + ", and recovered as " + key.trigger());
     }

@@ -1,6 +1,10 @@
 package dev.tockwork.quartz;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tockwork.importing.AllowList;
+import java.io.IOException;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +76,17 @@ final class Classes {
 
     static Traits traits(Class<?> job) {
         return TRAITS.get(job);
+    }
+
+    /** Refuses now what could not be read later, such as a graph that is too deep. */
+    String serialize(Object value, AllowList list) throws IOException, ClassNotFoundException {
+        byte[] bytes = list.write(value);
+        list.read(bytes, loader);
+        return Base64.getEncoder().encodeToString(bytes);
+    }
+
+    Object deserialize(String text, AllowList list) throws IOException, ClassNotFoundException {
+        return requireNonNull(list.read(Base64.getDecoder().decode(text), loader));
     }
 
     /** Knows no aliases, which a serialized object cannot follow. */

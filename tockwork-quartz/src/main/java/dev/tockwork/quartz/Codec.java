@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tockwork.importing.AllowList;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Date;
 import java.util.List;
 import java.util.Objects;
@@ -32,7 +31,7 @@ final class Codec {
 
     Codec(Classes classes, boolean stringsOnly) {
         this.classes = classes;
-        data = new JobData(classes.loader(), stringsOnly);
+        data = new JobData(classes, stringsOnly);
     }
 
     StoredJob write(JobDetail job) throws JobPersistenceException {
@@ -48,7 +47,8 @@ final class Codec {
                     job.isDurable(),
                     job.requestsRecovery(),
                     Classes.traits(type).exclusive(),
-                    data.write(job.getJobDataMap(), classes.allowedBeside(List.of(type))));
+                    data.write(job.getJobDataMap(), classes.allowedBeside(List.of(type))),
+                    null);
         });
     }
 
@@ -128,8 +128,7 @@ final class Codec {
                     name,
                     calendar.getDescription(),
                     chain.stream().map(Class::getName).toList(),
-                    Base64.getEncoder()
-                            .encodeToString(classes.allowedBeside(chain).write(calendar)));
+                    classes.serialize(calendar, classes.allowedBeside(chain)));
         });
     }
 
@@ -139,8 +138,7 @@ final class Codec {
             for (String name : stored.classes()) {
                 chain.add(classes.load(name));
             }
-            byte[] bytes = Base64.getDecoder().decode(stored.java());
-            return (Calendar) requireNonNull(classes.allowedBeside(chain).read(bytes, classes.loader()));
+            return (Calendar) classes.deserialize(stored.java(), classes.allowedBeside(chain));
         });
     }
 

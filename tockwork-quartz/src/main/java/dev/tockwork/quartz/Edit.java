@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.quartz.Calendar;
@@ -136,6 +137,13 @@ final class Edit {
         entries.set(names.job(job.key().job()), null, job);
     }
 
+    /** Shows transactions with an older snapshot that a held job has a trigger which they cannot see. */
+    void gainsTrigger(StoredJob job) {
+        if (!job.durable()) {
+            save(job.stamped());
+        }
+    }
+
     /** The trigger that it replaces, if any, must be locked. */
     void save(@Nullable StoredTrigger old, StoredTrigger trigger) {
         if (old != null && !Objects.equals(old.pending(), trigger.pending())) {
@@ -162,6 +170,12 @@ final class Edit {
         }
     }
 
+    Set<Long> existingJobs(Collection<Long> ids) {
+        return Stages.await(ledger.jobs(ids, Lock.NONE)).stream()
+                .map(job -> job.id)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
     /** For jobs that the engine is removing itself. */
     void leave(long job) {
         obsolete.remove(job);
@@ -179,7 +193,7 @@ final class Edit {
         entries.load(bereaved, Lock.NONE);
         List<String> mortal = mortal(bereaved);
         if (!mortal.isEmpty()) {
-            entries.childless(mortal).forEach(entries::remove);
+            entries.inSnapshot(entries.childless(mortal)).forEach(entries::remove);
             entries.flush();
         }
     }

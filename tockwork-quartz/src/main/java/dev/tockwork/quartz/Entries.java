@@ -123,6 +123,14 @@ final class Entries {
         return childless;
     }
 
+    /** Those of the locked entries that a plain read shows as they are. Under REPEATABLE READ it may not. */
+    List<String> inSnapshot(Collection<String> names) {
+        Map<String, String> seen = names.isEmpty() ? Map.of() : Stages.await(table.get(names, Lock.NONE));
+        return names.stream()
+                .filter(name -> Objects.equals(seen.get(name), loaded(name).text))
+                .toList();
+    }
+
     /** Whether {@link Lock#SKIP} found it locked. It can still be read. */
     boolean busy(String name) {
         return loaded(name).busy;

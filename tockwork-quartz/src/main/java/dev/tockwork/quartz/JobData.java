@@ -18,7 +18,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collection;
 import java.util.Date;
 import java.util.HashMap;
@@ -75,11 +74,11 @@ final class JobData {
     private static final Map<String, Scalar<?>> BY_TAG =
             SCALARS.stream().collect(Collectors.toMap(Scalar::tag, scalar -> scalar));
 
-    private final ClassLoader loader;
+    private final Classes classes;
     private final boolean stringsOnly;
 
-    JobData(ClassLoader loader, boolean stringsOnly) {
-        this.loader = loader;
+    JobData(Classes classes, boolean stringsOnly) {
+        this.classes = classes;
         this.stringsOnly = stringsOnly;
     }
 
@@ -123,13 +122,13 @@ final class JobData {
         return map;
     }
 
-    private static JsonNode serialized(String key, Object value, AllowList allowed) throws IOException {
+    private JsonNode serialized(String key, Object value, AllowList allowed) throws IOException {
         try {
-            return NODES.objectNode().put(SERIALIZED, Base64.getEncoder().encodeToString(allowed.write(value)));
+            return NODES.objectNode().put(SERIALIZED, classes.serialize(value, allowed));
         } catch (NotSerializableException e) {
             throw new IOException(
                     "job data '" + key + "' holds a " + e.getMessage() + ", which is not Serializable", e);
-        } catch (InvalidClassException e) {
+        } catch (InvalidClassException | ClassNotFoundException e) {
             throw new IOException("in job data '" + key + "', " + e.getMessage(), e);
         }
     }
@@ -204,7 +203,7 @@ final class JobData {
             case "list" -> readInto(new ArrayList<>(), content, allowed);
             case "set" -> readInto(new HashSet<>(), content, allowed);
             case "map" -> readInto(new HashMap<>(), content, allowed);
-            case SERIALIZED -> allowed.read(Base64.getDecoder().decode(content.asText()), loader);
+            case SERIALIZED -> classes.deserialize(content.asText(), allowed);
             default -> throw new IOException("job data has a value of no known type: " + node);
         };
     }

@@ -116,7 +116,9 @@ final class Pauses {
 
     private void set(List<StoredTrigger> triggers, boolean paused) {
         for (StoredTrigger trigger : triggers) {
-            if (trigger.state() == (paused ? TriggerState.NORMAL : TriggerState.PAUSED)) {
+            if (trigger.spent() && trigger.shown() == TriggerState.COMPLETE) {
+                edit.save(trigger, trigger.in(paused ? TriggerState.PAUSED : TriggerState.COMPLETE));
+            } else if (trigger.state() == (paused ? TriggerState.NORMAL : TriggerState.PAUSED)) {
                 edit.save(trigger, paused ? trigger.in(TriggerState.PAUSED) : caughtUp(trigger.resume()));
             }
         }

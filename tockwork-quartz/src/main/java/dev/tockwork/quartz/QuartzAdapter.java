@@ -107,6 +107,11 @@ final class QuartzAdapter implements Adapter<Firing> {
     }
 
     @Override
+    public boolean hostsEachJob() {
+        return requireNonNull(workers).separatesJobs();
+    }
+
+    @Override
     public void host(Runnable worker) {
         requireNonNull(workers).host(worker);
     }

@@ -101,7 +101,7 @@ final class Reads {
         }
         StoredTrigger trigger = requireNonNull(edit.trigger(key));
         boolean blocked = trigger.state() == TriggerState.NORMAL && exists(names.running(trigger.job()));
-        return blocked ? TriggerState.BLOCKED : trigger.state();
+        return blocked ? TriggerState.BLOCKED : trigger.shown();
     }
 
     List<String> jobGroups() throws JobPersistenceException {

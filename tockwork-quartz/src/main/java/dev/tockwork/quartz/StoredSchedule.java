@@ -1,14 +1,11 @@
 package dev.tockwork.quartz;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tockwork.importing.AllowList;
 import java.io.IOException;
 import java.text.ParseException;
 import java.time.LocalTime;
-import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.TimeZone;
@@ -35,7 +32,7 @@ import org.quartz.spi.OperableTrigger;
 })
 sealed interface StoredSchedule {
     /** As in Quartz, a subclass of a built-in trigger is stored as that one unless it says that it holds more. */
-    static StoredSchedule of(OperableTrigger trigger, Classes classes) throws IOException {
+    static StoredSchedule of(OperableTrigger trigger, Classes classes) throws IOException, ClassNotFoundException {
         if (!(trigger instanceof CoreTrigger core) || !core.hasAdditionalProperties()) {
             if (trigger instanceof SimpleTriggerImpl t) {
                 return new Simple(t.getRepeatInterval(), t.getRepeatCount(), t.getTimesTriggered());
@@ -62,8 +59,8 @@ sealed interface StoredSchedule {
         }
         OperableTrigger bare = (OperableTrigger) trigger.clone();
         bare.setJobDataMap(new JobDataMap());
-        byte[] bytes = classes.allowedBeside(List.of(bare.getClass())).write(bare);
-        return new Custom(bare.getClass().getName(), Base64.getEncoder().encodeToString(bytes));
+        return new Custom(
+                bare.getClass().getName(), classes.serialize(bare, classes.allowedBeside(List.of(bare.getClass()))));
     }
 
     /** A trigger that lacks only what all kinds have. */
@@ -147,8 +144,7 @@ sealed interface StoredSchedule {
         @Override
         public OperableTrigger create(Classes classes) throws IOException, ClassNotFoundException {
             AllowList allowed = classes.allowedBeside(List.of(classes.load(triggerClass)));
-            return (OperableTrigger)
-                    requireNonNull(allowed.read(Base64.getDecoder().decode(java), classes.loader()));
+            return (OperableTrigger) classes.deserialize(java, allowed);
         }
     }
 }

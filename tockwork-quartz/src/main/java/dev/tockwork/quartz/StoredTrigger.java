@@ -63,6 +63,16 @@ record StoredTrigger(
         return state == TriggerState.NORMAL && trigger.next != null;
     }
 
+    /** Whether its last firing has been made. That may yet be taken back, so a pause is noted even now. */
+    boolean spent() {
+        return firedBy != null && trigger.next == null;
+    }
+
+    /** As the API tells it. */
+    TriggerState shown() {
+        return spent() && state == TriggerState.PAUSED ? TriggerState.COMPLETE : state;
+    }
+
     boolean awaits(long job) {
         return pending != null && pending == job;
     }

@@ -138,7 +138,11 @@ public final class TockworkJobStore extends StoreMethods {
 
     /** Too early to fire, as plugins are yet to start. The {@link Starter} comes after them. */
     @Override
-    public void schedulerStarted() {}
+    public void schedulerStarted() throws JobPersistenceException {
+        if (!clustered) {
+            calls().change(edit -> new Writes(edit).sweep());
+        }
+    }
 
     @Override
     public void schedulerResumed() {

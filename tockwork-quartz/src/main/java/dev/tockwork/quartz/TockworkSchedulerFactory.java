@@ -3,6 +3,7 @@ package dev.tockwork.quartz;
 import dev.tockwork.quartz.spring.SpringHost;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
@@ -21,8 +22,9 @@ import org.slf4j.LoggerFactory;
 public class TockworkSchedulerFactory extends StdSchedulerFactory {
     private static final Logger LOG = LoggerFactory.getLogger(TockworkSchedulerFactory.class);
 
-    /** Whoever makes the factory is the application, unless it is Spring or Quartz. */
-    private final Optional<String> application = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+    /** Whoever calls the constructor is the application. A framework does so by reflection, and so counts as the JDK. */
+    private final Optional<String> application = StackWalker.getInstance(
+                    Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_HIDDEN_FRAMES))
             .walk(frames -> frames.<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
                     .filter(type -> type != TockworkSchedulerFactory.class)
                     .findFirst())

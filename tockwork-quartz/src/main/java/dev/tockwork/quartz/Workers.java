@@ -20,6 +20,7 @@ import org.quartz.UnableToInterruptJobException;
 import org.quartz.core.JobRunShell;
 import org.quartz.core.QuartzScheduler;
 import org.quartz.listeners.JobListenerSupport;
+import org.quartz.simpl.SimpleThreadPool;
 import org.quartz.spi.SchedulerSignaler;
 import org.quartz.spi.ThreadPool;
 import org.slf4j.Logger;
@@ -85,6 +86,11 @@ final class Workers {
         announcer.execute(() -> notice.accept(scheduler.getSchedulerSignaler()));
     }
 
+    /** Any pool but Quartz's own may do something around each task, such as clearing the thread's context. */
+    boolean separatesJobs() {
+        return pool.getClass() != SimpleThreadPool.class;
+    }
+
     /** Moves one of the engine's workers to the pool. */
     void host(Runnable worker) {
         try {
@@ -118,6 +124,10 @@ final class Workers {
                 run.onCancel(() -> new Thread(() -> interrupt(job), "tockwork-quartz-interrupt").start());
             }
             execute(shell);
+            if (run.isCancelled() && firing.ticket.recover()) {
+                // A job that is told to stop usually just returns, with its work unfinished.
+                return Outcome.giveUp("It was told to stop");
+            }
             keepData(firing);
             if (shell.failure != null) {
                 throw shell.failure;

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.quartz.Calendar;
@@ -110,6 +111,7 @@ final class Writes {
             throw new JobPersistenceException(
                     "The job (" + trigger.getJobKey() + ") referenced by the trigger does not exist.");
         }
+        edit.gainsTrigger(job);
         return edit.codec.write(trigger, job);
     }
 
@@ -154,6 +156,26 @@ final class Writes {
         return found == keys.size();
     }
 
+    /** Removes complete triggers whose runs are over, as Quartz does when it starts without a cluster. */
+    void sweep() throws JobPersistenceException {
+        List<StoredTrigger> complete = entries.scan(names.triggers()).stream()
+                .flatMap(name -> entries.readable(name, StoredTrigger.class).stream())
+                .filter(trigger -> trigger.shown() == TriggerState.COMPLETE)
+                .toList();
+        Set<Long> running = edit.existingJobs(complete.stream()
+                .map(StoredTrigger::firedBy)
+                .filter(Objects::nonNull)
+                .toList());
+        edit.holdJobs(complete.stream().map(StoredTrigger::job).toList(), Lock.WAIT);
+        entries.load(
+                complete.stream().map(trigger -> names.trigger(trigger.key())).toList(), Lock.WAIT);
+        for (StoredTrigger trigger : complete) {
+            if (trigger.equals(edit.trigger(trigger.key())) && !running.contains(trigger.firedBy())) {
+                edit.remove(trigger);
+            }
+        }
+    }
+
     /** Leaves runs alone, and the marks that they hold their exclusions. */
     void clear() {
         for (String kind : List.of(names.jobs(), names.calendars(), names.pauses(), names.triggers())) {
@@ -177,7 +199,7 @@ final class Writes {
         entries.set(entry, null, edit.codec.write(name, calendar));
         if (existed && updateTriggers) {
             for (StoredTrigger stored : edit.triggers(usersOf(name), Lock.WAIT)) {
-                if (stored.state() != TriggerState.COMPLETE
+                if (stored.shown() != TriggerState.COMPLETE
                         && name.equals(stored.trigger().calendar())) {
                     OperableTrigger trigger = edit.codec.readWithoutData(stored.trigger());
                     trigger.updateWithNewCalendar(calendar, edit.model.misfireThreshold());

@@ -18,6 +18,7 @@ import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.awaitility.Awaitility;
 import org.quartz.JobExecutionContext;
@@ -170,6 +171,14 @@ final class Cluster implements AutoCloseable {
                                 }
                             });
                 });
+    }
+
+    String cutOffWhile(AtomicBoolean down) {
+        return faulty((method, real) -> {
+            if (down.get() && method.endsWith("Statement")) {
+                throw new SQLException("The network is down", "08006");
+            }
+        });
     }
 
     /** Sets what every job does. */

@@ -1,6 +1,7 @@
 package dev.tockwork.quartz;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.quartz.CronScheduleBuilder.cronSchedule;
 import static org.quartz.JobBuilder.newJob;
 import static org.quartz.JobKey.jobKey;
@@ -8,7 +9,6 @@ import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
 import static org.quartz.TriggerBuilder.newTrigger;
 import static org.quartz.TriggerKey.triggerKey;
 
-import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -158,11 +158,7 @@ class DifferencesTest {
     void aNodeThatLosesTheDatabaseInterruptsOnlyWhatAnotherMayRun() throws Exception {
         try (Cluster cluster = Backend.postgres()) {
             AtomicBoolean down = new AtomicBoolean();
-            Scheduler cutOff = cluster.started(cluster.faulty((method, real) -> {
-                if (down.get() && method.endsWith("Statement")) {
-                    throw new SQLException("The network is down", "08006");
-                }
-            }));
+            Scheduler cutOff = cluster.started(cluster.cutOffWhile(down));
             cluster.jobs(context -> {
                 try {
                     if (!context.isRecovering()) {
@@ -171,7 +167,6 @@ class DifferencesTest {
                     context.setResult("finished");
                 } catch (InterruptedException e) {
                     context.setResult("interrupted");
-                    throw e;
                 }
             });
             cutOff.scheduleJob(Jobs.job("plain"), Jobs.now("plain"));
@@ -192,6 +187,25 @@ class DifferencesTest {
                     .map(JobExecutionContext::getResult)
                     .containsExactly("finished", "interrupted", "interrupted");
             assertThat(cluster.runs).hasSize(4);
+        }
+    }
+
+    @Test
+    void aRecoverableJobThatReturnsWhenInterruptedIsRecoveredAfterAnOutage() throws Exception {
+        try (Cluster cluster = Backend.postgres()) {
+            AtomicBoolean down = new AtomicBoolean();
+            Scheduler node = cluster.started(cluster.cutOffWhile(down));
+            cluster.jobs(context -> {
+                if (!context.isRecovering()) {
+                    down.set(true);
+                    assertThatThrownBy(cluster::awaitRelease).isInstanceOf(InterruptedException.class);
+                    down.set(false);
+                }
+            });
+            cluster.node()
+                    .scheduleJob(newJob(Jobs.Plain.class).requestRecovery().build(), Jobs.now("t"));
+            assertThat(cluster.awaitRun(2).getRecoveringTriggerKey()).isEqualTo(triggerKey("t"));
+            assertThat(cluster.awaitRun(2).getScheduler()).isSameAs(node);
         }
     }
 

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.quartz.JobPersistenceException;
 import org.quartz.Scheduler;
 import org.quartz.SimpleScheduleBuilder;
 import org.quartz.Trigger.TriggerState;
@@ -165,6 +166,27 @@ class EngineTest {
         Cluster.awaitState(node, "paused", TriggerState.PAUSED);
         Cluster.awaitState(node, "orphan", TriggerState.NONE);
         assertThat(cluster.runs).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("concurrent")
+    void anOldSnapshotDoesNotDeleteAJobFromUnderANewTrigger(Cluster cluster) throws Exception {
+        Scheduler node = cluster.node();
+        node.scheduleJob(Jobs.job("j"), Jobs.later("old"));
+        try (Connection connection = cluster.backend.pool().getConnection()) {
+            Scheduler inside = Transactions.nodeIn(cluster, connection);
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            connection.setAutoCommit(false);
+            assertThat(inside.checkExists(jobKey("j"))).isTrue();
+            node.scheduleJob(Jobs.trigger("new").forJob("j").build());
+            try {
+                inside.unscheduleJob(triggerKey("old"));
+                connection.commit();
+            } catch (JobPersistenceException conflict) {
+                connection.rollback();
+            }
+        }
+        assertThat(node.checkExists(jobKey("j"))).isTrue();
     }
 
     @OnTockwork

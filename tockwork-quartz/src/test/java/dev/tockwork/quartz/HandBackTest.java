@@ -26,8 +26,10 @@ import org.junit.jupiter.api.Test;
 import org.quartz.JobExecutionContext;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
+import org.quartz.SimpleScheduleBuilder;
 import org.quartz.Trigger;
 import org.quartz.Trigger.TriggerState;
+import org.quartz.impl.matchers.GroupMatcher;
 import org.quartz.listeners.TriggerListenerSupport;
 import org.quartz.simpl.SimpleThreadPool;
 
@@ -84,6 +86,21 @@ class HandBackTest {
     void aFiringThatIsTakenBackHeedsWhatCameBetween(Cluster cluster) throws Exception {
         Scheduler node = cluster.node();
         try (ByHand engine = new ByHand(cluster)) {
+            node.scheduleJob(Jobs.job("last"), Jobs.now("last"));
+            ByHand.Admitted last = engine.admitNewest();
+            node.pauseJob(jobKey("last"));
+            assertThat(node.getTriggerState(triggerKey("last"))).isEqualTo(TriggerState.COMPLETE);
+            engine.end(last, false);
+            assertThat(node.getTriggerState(triggerKey("last"))).isEqualTo(TriggerState.PAUSED);
+            node.scheduleJob(
+                    Jobs.job("behind"),
+                    Jobs.trigger("behind")
+                            .startAt(Jobs.ago(Duration.ofSeconds(5)))
+                            .withSchedule(SimpleScheduleBuilder.repeatSecondlyForever())
+                            .build());
+            ByHand.Admitted behind = engine.admitNewest();
+            node.deleteJob(jobKey("behind"));
+            engine.end(behind, false);
             node.scheduleJob(Jobs.job("paused"), Jobs.hourly("paused"));
             ByHand.Admitted paused = engine.admitNewest();
             node.scheduleJob(Jobs.job("removed"), Jobs.hourly("removed"));
@@ -115,7 +132,11 @@ class HandBackTest {
             assertThat(node.checkExists(jobKey("j"))).isFalse();
             engine.end(first, false);
         }
+        node.pauseTriggers(GroupMatcher.groupEquals("DEFAULT"));
         node.start();
+        cluster.settle(node);
+        assertThat(cluster.runs).isEmpty();
+        node.resumeTriggers(GroupMatcher.groupEquals("DEFAULT"));
         Cluster.until(() -> cluster.pending().isEmpty());
         assertThat(cluster.runs).singleElement().satisfies(run -> {
             assertThat(run.getScheduledFireTime()).isEqualTo(trigger.getStartTime());

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.quartz.Job;
@@ -74,6 +75,26 @@ class JobDataTest {
         assertThat(Classes.around(org.apache.commons.io.IOUtils.class)).contains("org.apache.commons");
         assertThat(Classes.around(Job.class)).isEmpty();
         assertThat(Classes.around(Thread.class)).isEmpty();
+    }
+
+    @Test
+    void aFactoryMadeByReflectionDoesNotAllowItsMakersClasses() throws Exception {
+        Scheduler node =
+                cluster.node(TockworkSchedulerFactory.class.getConstructor().newInstance(), cluster.properties());
+        assertThatThrownBy(() -> node.scheduleJob(Jobs.job("j", Job.class), carrying(new Wrapper("mine"))))
+                .hasMessageContaining("allow-list");
+    }
+
+    @Test
+    void dataThatCouldNotBeReadBackIsRefused() throws Exception {
+        Scheduler node = cluster.node();
+        Object deep = Stream.<Object>iterate("end", Wrapper::new)
+                .skip(250)
+                .findFirst()
+                .orElseThrow();
+        assertThatThrownBy(() -> node.scheduleJob(Jobs.job("j"), carrying(deep)))
+                .isInstanceOf(JobPersistenceException.class)
+                .hasMessageContaining("'value'");
     }
 
     @Test

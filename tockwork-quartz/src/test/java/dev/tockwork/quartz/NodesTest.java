@@ -2,6 +2,7 @@ package dev.tockwork.quartz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.quartz.JobBuilder.newJob;
 import static org.quartz.JobKey.jobKey;
 import static org.quartz.SimpleScheduleBuilder.simpleSchedule;
 
@@ -10,7 +11,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.quartz.JobExecutionContext;
+import org.quartz.JobExecutionException;
 import org.quartz.JobListener;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
@@ -18,6 +22,7 @@ import org.quartz.Trigger;
 import org.quartz.Trigger.TriggerState;
 import org.quartz.TriggerListener;
 import org.quartz.impl.matchers.GroupMatcher;
+import org.quartz.simpl.SimpleThreadPool;
 import org.quartz.spi.ClassLoadHelper;
 import org.quartz.spi.SchedulerPlugin;
 
@@ -180,6 +185,48 @@ class NodesTest {
         other.triggerJob(jobKey("j"));
         assertThat(cluster.awaitRun(3).getScheduler()).isSameAs(other);
         assertThatThrownBy(node::start).isInstanceOf(SchedulerException.class);
+    }
+
+    @OnBoth
+    void aSchedulerWithoutAClusterRemovesCompleteTriggersAsItStarts(Cluster cluster) throws Exception {
+        Scheduler first = cluster.started("jobStore.isClustered=false");
+        cluster.jobs(context -> {
+            JobExecutionException stop = new JobExecutionException("On purpose");
+            stop.setUnscheduleFiringTrigger(true);
+            throw stop;
+        });
+        first.scheduleJob(Jobs.job("j"), Jobs.hourly("t"));
+        Cluster.awaitState(first, "t", TriggerState.COMPLETE);
+        first.shutdown(true);
+        assertThat(cluster.started("jobStore.isClustered=false").checkExists(jobKey("j")))
+                .isFalse();
+    }
+
+    /** Gives each task a context of its own. */
+    public static final class Decorating extends SimpleThreadPool {
+        static final ThreadLocal<Object> TASK = new ThreadLocal<>();
+
+        @Override
+        public boolean runInThread(Runnable task) {
+            return super.runInThread(() -> {
+                TASK.set(new Object());
+                task.run();
+            });
+        }
+    }
+
+    @OnBoth
+    void aPoolOfTheApplicationsGetsOneTaskForEachFiring(Cluster cluster) throws Exception {
+        Scheduler node = cluster.node("threadPool.class=" + Decorating.class.getName(), "threadPool.threadCount=1");
+        Set<Object> tasks = ConcurrentHashMap.newKeySet();
+        cluster.jobs(context -> tasks.add(Decorating.TASK.get()));
+        node.scheduleJob(
+                newJob(Jobs.Plain.class).requestRecovery().build(),
+                IntStream.range(0, 20).mapToObj(i -> Jobs.now("t" + i)).collect(Collectors.toSet()),
+                false);
+        node.start();
+        Cluster.until(() -> node.getJobGroupNames().isEmpty());
+        assertThat(tasks).hasSize(20);
     }
 
     @OnBoth

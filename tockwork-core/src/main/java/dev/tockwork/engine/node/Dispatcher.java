@@ -140,6 +140,11 @@ final class Dispatcher {
             }
             arriving = false;
             slotFreed = run(attempt, payload);
+            if (attempt.kind.adapter != null && attempt.kind.adapter.hostsEachJob()) {
+                int freed = slotFreed ? 1 : 0;
+                change(() -> running -= freed);
+                return;
+            }
         }
     }
 
