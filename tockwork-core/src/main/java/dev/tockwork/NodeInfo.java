@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param id new at each start
  * @param live whether it has renewed in the last 10 seconds
- * @param types the job types that it handles
+ * @param types the job types that it handles; none while it is in standby
  * @param jobs how many jobs it has claimed
  */
 public record NodeInfo(

@@ -54,7 +54,11 @@ public interface Operations {
     CompletionStage<Page<String>> calendars(@Nullable String cursor, int limit);
 
     /** The nodes that have not left or been cleared away, by id. */
-    CompletionStage<Page<NodeInfo>> nodes(@Nullable String cursor, int limit);
+    CompletionStage<Page<NodeInfo>> nodes(NodeFilter filter, @Nullable String cursor, int limit);
+
+    default CompletionStage<Page<NodeInfo>> nodes(@Nullable String cursor, int limit) {
+        return nodes(NodeFilter.all(), cursor, limit);
+    }
 
     /** Why a job is not running, or where it is, with the most decisive reason first. Never empty. */
     CompletionStage<List<Reason>> explain(long jobId);
@@ -68,7 +72,7 @@ public interface Operations {
     /** The jobs that still wait for this one. */
     CompletionStage<Page<Dependency>> dependants(long jobId, @Nullable String cursor, int limit);
 
-    /** Failed jobs by type and error, largest group first. */
+    /** Failed jobs by type and error, largest group first. Covers the first 200 types, by name, that have any. */
     CompletionStage<List<FailureGroup>> failures();
 
     /** The runs of the last {@code window}, in 1 to 1,000 buckets of equal length. */

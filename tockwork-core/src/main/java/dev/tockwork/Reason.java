@@ -55,7 +55,7 @@ public record Reason(
         NO_HANDLER,
         /** No live node that handles its type has tag {@code name}. */
         NO_NODE_WITH_TAG,
-        /** It has failed, and is tried again {@code at} that time. */
+        /** It has failed before, and is tried again {@code at} that time. */
         BACKING_OFF,
         /** It is due {@code at} that time. */
         NOT_YET_DUE,

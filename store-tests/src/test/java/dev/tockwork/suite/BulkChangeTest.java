@@ -1,6 +1,7 @@
 package dev.tockwork.suite;
 
 import static dev.tockwork.Operations.await;
+import static dev.tockwork.suite.fixture.Database.Kind.POSTGRES;
 import static dev.tockwork.suite.fixture.Samples.FUTURE;
 import static dev.tockwork.suite.fixture.Samples.LONG;
 import static dev.tockwork.suite.fixture.Samples.NUMBER;
@@ -19,15 +20,54 @@ import dev.tockwork.Schedule;
 import dev.tockwork.ScheduleInfo;
 import dev.tockwork.Timing;
 import dev.tockwork.Tockwork;
+import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
 import dev.tockwork.suite.fixture.Gate;
 import dev.tockwork.suite.fixture.StoreTest;
+import dev.tockwork.suite.fixture.Waits;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 
 class BulkChangeTest {
     private static final JobFilter JOBS = JobFilter.all();
+
+    @StoreTest(on = POSTGRES)
+    void aJobThatChangesAfterItWasListedIsSpared(Cluster cluster) throws Exception {
+        Operations operations = cluster.node().build().tockwork().operations();
+        long id = cluster.enqueue(TEXT.with("customer-7").key("k"));
+        try (Caller caller = cluster.begin()) {
+            caller.client().enqueue(TEXT.with("customer-8").replacing("k"));
+            Future<Operations.Bulk> cancel =
+                    Waits.inBackground(() -> await(operations.cancel(JOBS.search("customer-7"))));
+            Waits.eventually(() -> assertThat(cluster.database().lockWaits()).isPositive());
+            caller.commit();
+
+            assertThat(cancel.get().results()).isEqualTo(Map.of(Change.WRONG_STATE, 1L));
+        }
+        assertThat(cluster.job(id).payload()).contains("customer-8");
+    }
+
+    @StoreTest(on = POSTGRES)
+    void cancellingByFilterDropsTheFollowUpOfACancelledJob(Cluster cluster) {
+        Gate gate = cluster.gate();
+        Tockwork tockwork = cluster.node()
+                .handle(TEXT, (text, run) -> gate.passIgnoringInterrupts())
+                .start()
+                .tockwork();
+        long id = tockwork.enqueue(TEXT.with("first").key("k")).id();
+        gate.awaitArrivals(1);
+        tockwork.cancel(id);
+        tockwork.enqueue(TEXT.with("follow-up").key("k"));
+
+        assertThat(await(tockwork.operations().cancel(JOBS.type("text"))).changed())
+                .isEqualTo(1);
+
+        gate.open();
+        cluster.awaitNoJobs();
+        assertThat(gate.arrivals()).isEqualTo(1);
+    }
 
     @StoreTest
     void aGroupOfFailuresIsRetriedOrDiscardedAndWhoDidItIsRecorded(Cluster cluster) {

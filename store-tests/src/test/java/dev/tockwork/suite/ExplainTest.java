@@ -17,6 +17,7 @@ import dev.tockwork.Enqueued;
 import dev.tockwork.Job;
 import dev.tockwork.JobType;
 import dev.tockwork.Limit;
+import dev.tockwork.NodeFilter;
 import dev.tockwork.Operations;
 import dev.tockwork.Outcome;
 import dev.tockwork.Reason;
@@ -37,6 +38,40 @@ import java.util.Map;
 import java.util.function.Function;
 
 class ExplainTest {
+    @StoreTest
+    void standbyTheLimitInTheCodeAndAComingExpiryAreNamed(Cluster cluster) {
+        Gate gate = cluster.gate();
+        JobType<Void> single = JobType.of("single").limit(Limit.none().concurrency(1));
+        Tockwork tockwork = cluster.node()
+                .handle(single, (none, run) -> gate.pass())
+                .start()
+                .tockwork();
+        Operations operations = tockwork.operations();
+        tockwork.enqueue(single.job());
+        gate.awaitArrivals(1);
+        tockwork.limits().set("single", Limit.none().concurrency(5));
+        tockwork.limits().clear("single");
+        long held = tockwork.enqueue(single.job()).id();
+        only(operations, held, Kind.CONCURRENCY_LIMIT);
+        long late = tockwork.enqueue(single.job().at(FUTURE).expiresAt(FUTURE.minus(LONG)))
+                .id();
+        assertThat(await(operations.explain(late)))
+                .extracting(Reason::kind)
+                .containsExactly(Kind.EXPIRED, Kind.NOT_YET_DUE);
+
+        tockwork.standby();
+        gate.open();
+        assertThat(only(operations, held, Kind.NO_HANDLER).text()).contains("standby");
+        assertThat(await(operations.nodes(NodeFilter.all().type("single"), null, 1))
+                        .items())
+                .isEmpty();
+        tockwork.start();
+        only(operations, held, Kind.FINISHED);
+        assertThat(await(operations.nodes(NodeFilter.all().type("single").live(true), null, 1))
+                        .items())
+                .hasSize(1);
+    }
+
     @StoreTest
     void eachHindranceOfAJobIsNamed(Cluster cluster) {
         Gate gate = cluster.gate();

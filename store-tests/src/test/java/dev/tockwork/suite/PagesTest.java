@@ -164,6 +164,11 @@ class PagesTest {
                 .extracting(RunInfo::jobId)
                 .containsExactly(9L);
 
+        // The first entry that a bisection looks at was written late.
+        cluster.database().execute("UPDATE tockwork_runs SET ended_at = 0 WHERE job_id IN (4999, 5000, 5001)");
+        assertThat(jobsOf(operations, RUNS.from(start.plusSeconds(40)).to(start.plusMillis(40_100))))
+                .containsExactly(400L);
+
         Activity all = await(operations.activity(Duration.ofHours(1), 36));
         assertThat(all.sampled()).isTrue();
         assertThat(all.buckets()).hasSize(36);

@@ -3,9 +3,11 @@ package dev.tockwork.engine;
 import dev.tockwork.Change;
 import dev.tockwork.JobFilter;
 import dev.tockwork.JobInfo;
+import dev.tockwork.JobSummary;
 import dev.tockwork.Operations;
 import dev.tockwork.engine.operations.Actions;
 import dev.tockwork.engine.operations.JobPages;
+import dev.tockwork.engine.rules.Edit;
 import dev.tockwork.engine.rules.JobEdits;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Tables;
@@ -20,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -53,7 +56,7 @@ final class BulkChange {
         String target = (ids.length == 1 ? "job " : "jobs ")
                 + Arrays.stream(ids).limit(IDS_NAMED).mapToObj(Long::toString).collect(Collectors.joining(", "))
                 + (ids.length > IDS_NAMED ? " and " + (ids.length - IDS_NAMED) + " more" : "");
-        return change(ids, target).thenApply(done -> outcome());
+        return change(ids, null, target).thenApply(done -> outcome());
     }
 
     CompletableFuture<Operations.Bulk> apply(JobFilter filter) {
@@ -66,12 +69,12 @@ final class BulkChange {
         // A type's jobs are listed state by state, so one that changes state meanwhile may need another pass.
         int passes = narrowed.state() == null && narrowed.type() != null ? PASSES : 1;
         return scope.read(tables -> new JobPages(tables).newestId())
-                .thenCompose(newest -> pass(narrowed, describe(filter), newest, passes))
+                .thenCompose(newest -> pass(narrowed, describe(filter), newest, passes, true))
                 .thenApply(done -> outcome());
     }
 
     /** Lists before it changes anything, since a change moves other jobs: it frees a waiter, or arms a firing. */
-    private CompletableFuture<Void> pass(JobFilter filter, String target, long newest, int passes) {
+    private CompletableFuture<Void> pass(JobFilter filter, String target, long newest, int passes, boolean first) {
         LongStream.Builder found = LongStream.builder();
         Deque<Optional<String>> cursors = new ArrayDeque<>(List.of(Optional.empty()));
         Iterable<Optional<String>> pages =
@@ -81,7 +84,7 @@ final class BulkChange {
                         cursor -> scope.read(tables -> new JobPages(tables).page(filter, cursor.orElse(null), PAGE))
                                 .thenAccept(page -> {
                                     page.items().stream()
-                                            .filter(job -> job.id() <= newest && !job.cancelled())
+                                            .filter(job -> job.id() <= newest && (first || !job.cancelled()))
                                             .filter(job ->
                                                     verb != JobEdits.Verb.CANCEL || job.state() != JobInfo.State.FAILED)
                                             .forEach(job -> found.add(job.id()));
@@ -90,15 +93,15 @@ final class BulkChange {
                                     }
                                 }))
                 .thenCompose(listed -> {
-                    long[] ids = found.build().sorted().toArray();
-                    return change(ids, target)
+                    long[] ids = found.build().sorted().distinct().toArray();
+                    return change(ids, filter, target)
                             .thenCompose(done -> ids.length == 0 || passes == 1
                                     ? Stages.done()
-                                    : pass(filter, target, newest, passes - 1));
+                                    : pass(filter, target, newest, passes - 1, false));
                 });
     }
 
-    private CompletableFuture<Void> change(long[] ids, String target) {
+    private CompletableFuture<Void> change(long[] ids, @Nullable JobFilter filter, String target) {
         List<Integer> starts = IntStream.iterate(0, start -> start < ids.length, start -> start + SLICE)
                 .boxed()
                 .toList();
@@ -106,7 +109,7 @@ final class BulkChange {
             List<Long> slice = Arrays.stream(ids, start, Math.min(ids.length, start + SLICE))
                     .boxed()
                     .toList();
-            return scope.edit(edit -> JobEdits.apply(edit, verb, slice)
+            return scope.edit(edit -> changeSlice(edit, slice, filter)
                             .thenCompose(
                                     changes -> edit.written().thenCompose(tables -> record(tables, changes, target))))
                     .thenAccept(written -> {
@@ -114,6 +117,30 @@ final class BulkChange {
                         written.changes.forEach(change -> results.merge(change, 1L, Long::sum));
                     });
         });
+    }
+
+    /** A job may have changed since it was listed, so the filter is applied again under its lock. */
+    private CompletableFuture<List<Change>> changeSlice(Edit edit, List<Long> ids, @Nullable JobFilter filter) {
+        if (filter == null) {
+            return JobEdits.apply(edit, verb, ids);
+        }
+        return JobEdits.lock(edit, ids)
+                .thenCompose(tables -> tables.inspection().jobs(ids))
+                .thenCompose(jobs -> {
+                    Set<Long> changed = jobs.stream()
+                            .filter(job -> !JobPages.matches(filter, job))
+                            .map(JobSummary::id)
+                            .collect(Collectors.toSet());
+                    return JobEdits.apply(
+                                    edit,
+                                    verb,
+                                    ids.stream()
+                                            .filter(id -> !changed.contains(id))
+                                            .toList())
+                            .thenApply(changes -> Stream.concat(
+                                            changes.stream(), changed.stream().map(id -> Change.WRONG_STATE))
+                                    .toList());
+                });
     }
 
     private CompletableFuture<Written> record(Tables tables, List<Change> changes, String target) {

@@ -4,6 +4,7 @@ import dev.tockwork.Activity;
 import dev.tockwork.Change;
 import dev.tockwork.JobFilter;
 import dev.tockwork.JobSummary;
+import dev.tockwork.NodeFilter;
 import dev.tockwork.NodeInfo;
 import dev.tockwork.Operations;
 import dev.tockwork.Page;
@@ -85,8 +86,8 @@ record OperationsClient(Scope scope, String who) implements Operations {
     }
 
     @Override
-    public CompletionStage<Page<NodeInfo>> nodes(@Nullable String cursor, int limit) {
-        return scope.read(tables -> new Directory(tables).nodes(cursor, limit));
+    public CompletionStage<Page<NodeInfo>> nodes(NodeFilter filter, @Nullable String cursor, int limit) {
+        return scope.read(tables -> new Directory(tables).nodes(filter, cursor, limit));
     }
 
     @Override

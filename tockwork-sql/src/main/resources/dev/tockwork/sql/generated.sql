@@ -99,6 +99,19 @@ SELECT {page.job_columns} FROM tockwork_jobs j {by.state} WHERE state = :state O
 SELECT {page.job_columns} FROM tockwork_jobs j {by.state} WHERE state = :state AND type = :type AND id < :id
 ORDER BY id DESC LIMIT :most
 
+-- name: page.failed_jobs_of_key
+-- No index has the keys of failed jobs, so the engine picks them out.
+SELECT {page.job_columns} FROM tockwork_jobs j {by.state} WHERE state = 'failed' AND type = :type AND id < :id
+ORDER BY id DESC LIMIT :most
+
+-- name: page.parents
+SELECT {edge.columns} FROM tockwork_edges {index.hint} (tockwork_edges_child)
+WHERE child = :job AND state = :state AND parent > :id ORDER BY /*H2 child, state, */ parent LIMIT :most
+
+-- name: page.dependants
+SELECT {edge.columns} FROM tockwork_edges {by.primary_key}
+WHERE parent = :job AND state = 'open' AND child > :id ORDER BY /*H2 parent, state, */ child LIMIT :most
+
 -- name: page.jobs_of_schedule
 SELECT {page.job_columns} FROM tockwork_jobs j {index.hint} (tockwork_jobs_schedule)
 WHERE schedule = :schedule AND id < :id ORDER BY id DESC LIMIT :most

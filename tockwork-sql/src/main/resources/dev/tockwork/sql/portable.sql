@@ -214,7 +214,8 @@ SELECT name FROM tockwork_schedules WHERE group_name = :name AND NOT deleted
 INSERT INTO tockwork_nodes (id, epoch, name, started_at, renewed_at, types, tags, declarations)
 VALUES (:node, :known, :name, :now, :now, :types, :tags, :declarations) {insert.unless_taken};
 UPDATE tockwork_nodes
-SET epoch = CASE WHEN epoch > :known THEN epoch ELSE :known END + 1, renewed_at = :now, held = NULL, on_trial = NULL
+SET epoch = CASE WHEN epoch > :known THEN epoch ELSE :known END + 1, renewed_at = :now, held = NULL, on_trial = NULL,
+    types = :types
 WHERE id = :node;
 SELECT epoch FROM tockwork_nodes WHERE id = :node
 

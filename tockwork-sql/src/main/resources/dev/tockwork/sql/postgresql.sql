@@ -377,5 +377,6 @@ SELECT type FROM ready WHERE type IS NOT NULL UNION ALL SELECT type FROM failed 
 INSERT INTO tockwork_nodes AS n (id, epoch, name, started_at, renewed_at, types, tags, declarations)
 VALUES (:node, :known + 1, :name, :now, :now, :types, :tags, :declarations)
 ON CONFLICT (id) DO UPDATE
-SET epoch = CASE WHEN n.epoch > :known THEN n.epoch ELSE :known END + 1, renewed_at = :now, held = NULL, on_trial = NULL
+SET epoch = CASE WHEN n.epoch > :known THEN n.epoch ELSE :known END + 1, renewed_at = :now, held = NULL, on_trial = NULL,
+    types = :types
 RETURNING epoch

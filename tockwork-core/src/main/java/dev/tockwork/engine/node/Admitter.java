@@ -97,6 +97,11 @@ final class Admitter implements BatchWriter.Writing<Attempt, Admitter.Reply> {
     public List<Attempt> written(List<Attempt> batch, Reply reply) {
         tripNanos = Math.max(node.nanos() - reply.sentNanos, tripNanos / 2);
         reply.result.permits().forEach(throttles::admitted);
+        batch.stream()
+                .map(attempt -> attempt.kind)
+                .distinct()
+                .forEach(kind -> throttles.wakeWaitersIfRaised(
+                        kind, Objects.requireNonNull(reply.terms.limits().get(kind.type.name()))));
         List<Attempt> admitted = new ArrayList<>();
         List<Attempt> locked = new ArrayList<>();
         for (int i = 0; i < batch.size(); i++) {

@@ -9,6 +9,7 @@ import dev.tockwork.spi.NodeTable;
 import dev.tockwork.spi.Stages;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** Renews the node's row each second, and reconciles with the database when the two may disagree. */
 final class Heartbeat {
@@ -28,7 +29,7 @@ final class Heartbeat {
     private record Registration(long epoch, List<JobRow> owned, LimitInfo limits) {}
 
     private final Context node;
-    private final NodeTable.Profile profile;
+    private final Supplier<NodeTable.Profile> profile;
     private final Claimer claimer;
     private final Host host;
     private final Alarm alarm;
@@ -39,7 +40,7 @@ final class Heartbeat {
     private int renewFailures;
     private int reconcileFailures;
 
-    Heartbeat(Context node, NodeTable.Profile profile, Claimer claimer, Host host) {
+    Heartbeat(Context node, Supplier<NodeTable.Profile> profile, Claimer claimer, Host host) {
         this.node = node;
         this.profile = profile;
         this.claimer = claimer;
@@ -148,8 +149,9 @@ final class Heartbeat {
 
     private CompletableFuture<Registration> registration() {
         long known = node.lease.epoch;
+        NodeTable.Profile published = profile.get();
         return node.store.transact(tables -> LimitEdits.lock(tables)
-                .thenCompose(locked -> tables.nodes().register(node.id, profile, known))
+                .thenCompose(locked -> tables.nodes().register(node.id, published, known))
                 .thenCompose(epoch -> tables.nodes()
                         .jobsOf(node.id)
                         .thenCompose(owned ->

@@ -4,6 +4,7 @@ import dev.tockwork.LimitInfo;
 import dev.tockwork.NodeStatus;
 import dev.tockwork.engine.rules.Declarations;
 import dev.tockwork.engine.rules.Ending;
+import dev.tockwork.engine.rules.LimitEdits;
 import dev.tockwork.engine.rules.StatisticsReading;
 import dev.tockwork.spi.Database;
 import dev.tockwork.spi.Hint;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,9 +78,10 @@ public final class Node {
         intake = new Intake(node, links::start, gate, throttles, this::ended);
         settler = new BatchWriter<>(node, "write outcomes", new Settler(node, this::settled, links::poke));
         claimer = new Claimer(node, kinds, capacity, links);
-        NodeTable.Profile profile = new NodeTable.Profile(
+        // In standby it will run nothing, so it publishes no types.
+        Supplier<NodeTable.Profile> profile = () -> new NodeTable.Profile(
                 settings.name(),
-                StatisticsReading.published(kinds.keySet()),
+                StatisticsReading.published(standby ? Set.of() : kinds.keySet()),
                 StatisticsReading.published(settings.tags()),
                 declarations.json());
         heartbeat = new Heartbeat(node, profile, claimer, links);
@@ -92,6 +95,12 @@ public final class Node {
         node.platform.drive(new Controls());
         return heartbeat
                 .register()
+                .thenCompose(done -> node.store.transact(tables -> LimitEdits.lock(tables)
+                        .thenCompose(locked -> LimitEdits.declare(
+                                tables,
+                                kinds.values().stream()
+                                        .collect(Collectors.toMap(
+                                                kind -> kind.type.name(), kind -> kind.type.limit()))))))
                 .thenCompose(done -> housekeeper.declare(true))
                 .thenRunAsync(
                         () -> {
@@ -122,7 +131,10 @@ public final class Node {
     public CompletableFuture<?> standby(boolean wanted) {
         CompletableFuture<Void> applied = CompletableFuture.runAsync(
                 () -> {
-                    standby = wanted;
+                    if (standby != wanted) {
+                        standby = wanted;
+                        heartbeat.needsReconciling();
+                    }
                     if (wanted) {
                         node.holdings.forEachAttempt(intake::handBack);
                     }

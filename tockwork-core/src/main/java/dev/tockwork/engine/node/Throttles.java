@@ -2,6 +2,7 @@ package dev.tockwork.engine.node;
 
 import dev.tockwork.Limit;
 import dev.tockwork.LimitInfo;
+import dev.tockwork.engine.rules.LimitEdits;
 import dev.tockwork.engine.rules.Meter;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,13 +51,25 @@ final class Throttles {
             Limit limit = stored.limits().getOrDefault(type, kind.type.limit());
             boolean paused = stored.pauses().containsKey(type);
             if (paused != kind.paused || !limit.equals(kind.limit)) {
+                Limit old = kind.limit;
                 kind.limit = limit;
+                wakeWaitersIfRaised(kind, old);
                 kind.paused = paused;
                 estimates.remove(kind);
                 news.add(kind);
             }
         });
         return news;
+    }
+
+    /** Each node does this once it has stopped going by the old limit, under which it may have just made waiters. */
+    void wakeWaitersIfRaised(Kind kind, Limit old) {
+        if (kind.limit.perExclusion() > old.perExclusion()) {
+            node.then(
+                    () -> node.edit(edit -> LimitEdits.wakeWaiters(edit, kind.type.name())),
+                    (done, arrivalNanos) -> {},
+                    failure -> node.platform.schedule(Lease.RENEW_NANOS, () -> wakeWaitersIfRaised(kind, old)));
+        }
     }
 
     /** Asked only when the type has jobs due. If it cannot tell, it says 0 and finds out. */

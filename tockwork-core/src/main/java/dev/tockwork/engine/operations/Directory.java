@@ -1,5 +1,6 @@
 package dev.tockwork.engine.operations;
 
+import dev.tockwork.NodeFilter;
 import dev.tockwork.NodeInfo;
 import dev.tockwork.Page;
 import dev.tockwork.ScheduleFilter;
@@ -44,15 +45,24 @@ public record Directory(Tables tables) {
         return new Scan<>(List.of(leg), entry -> Position.of(entry.name()), entry -> true).page(cursor, limit);
     }
 
-    public CompletableFuture<Page<NodeInfo>> nodes(@Nullable String cursor, int limit) {
+    public CompletableFuture<Page<NodeInfo>> nodes(NodeFilter filter, @Nullable String cursor, int limit) {
         Scan.Leg<Member> leg = (after, most) -> tables.inspection().nodes(Scan.id(after, Long.MIN_VALUE), most);
         return tables.now()
-                .thenCompose(now -> new Scan<>(List.of(leg), node -> Position.of(node.id()), node -> true)
+                .thenCompose(now -> new Scan<>(
+                                List.of(leg),
+                                node -> Position.of(node.id()),
+                                node -> matches(filter, info(node, now, 0)))
                         .page(cursor, limit)
                         .thenCompose(page -> tables.inspection()
                                 .claimsByNode()
                                 .thenApply(claims ->
                                         Scan.map(page, node -> info(node, now, claims.getOrDefault(node.id(), 0L))))));
+    }
+
+    private static boolean matches(NodeFilter filter, NodeInfo node) {
+        return Scan.is(filter.live(), node.live())
+                && (filter.type() == null || node.types().contains(filter.type()))
+                && (filter.tag() == null || node.tags().contains(filter.tag()));
     }
 
     static NodeInfo info(Member node, long now, long jobs) {

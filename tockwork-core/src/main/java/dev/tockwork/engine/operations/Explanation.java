@@ -151,7 +151,7 @@ public final class Explanation {
         if (run.result() == RunInfo.Result.EXPIRED) {
             add(
                     EXPIRED,
-                    "It had not started by its expiry, and was removed at " + time(run.endedAt()) + ".",
+                    "It reached its expiry without being done, and was removed at " + time(run.endedAt()) + ".",
                     null,
                     run.endedAt());
             return;
@@ -196,9 +196,12 @@ public final class Explanation {
 
     private CompletableFuture<Void> pending(JobRow job) {
         int before = reasons.size();
-        if (job.expiresAt != null && job.expiresAt < now && job.schedule == null) {
+        if (job.expiresAt != null && job.expiresAt < Math.max(now, job.dueAt) && job.schedule == null) {
             Instant at = Micros.instant(job.expiresAt);
-            add(EXPIRED, "It expired at " + time(at) + ", and will be removed without running.", null, at);
+            String tense = job.expiresAt < now
+                    ? "It expired at " + time(at)
+                    : "It expires at " + time(at) + ", before it is due";
+            add(EXPIRED, tense + ", and will be removed without another run.", null, at);
         }
         return limits(job)
                 .thenRun(() -> handlers(job))
@@ -220,10 +223,8 @@ public final class Explanation {
             if (job.state == JobInfo.State.BLOCKED || job.dueAt > now) {
                 return Stages.done();
             }
-            // A limit in the code is known only from the meter that nodes keep of it.
-            return Meter.limitInForce(tables, job.type)
-                    .thenCompose(metered ->
-                            limits(job.type, set.limits().getOrDefault(job.type, metered.orElse(Limit.none()))));
+            return LimitEdits.declared(tables, job.type)
+                    .thenCompose(coded -> limits(job.type, set.limits().getOrDefault(job.type, coded)));
         });
     }
 
@@ -256,7 +257,16 @@ public final class Explanation {
                 .filter(node -> node.live() && node.types().contains(job.type))
                 .toList();
         if (able.isEmpty()) {
-            add(NO_HANDLER, "No live node handles type '" + job.type + "'.", job.type, null);
+            add(
+                    NO_HANDLER,
+                    "No live node handles type '" + job.type + "'."
+                            + (nodes.stream()
+                                            .anyMatch(node ->
+                                                    node.live() && node.types().isEmpty())
+                                    ? " One may be in standby."
+                                    : ""),
+                    job.type,
+                    null);
         } else if (job.managed && !job.tag.isEmpty()) {
             // Nodes do not publish what their adapters serve.
             add(
@@ -331,7 +341,7 @@ public final class Explanation {
         } else if (job.dueAt > now && job.failures > 0) {
             add(
                     BACKING_OFF,
-                    "Attempt " + job.failures + " failed, and it backs off until " + time(at) + ": "
+                    "It is not tried again until " + time(at) + ". Its last failure was: "
                             + Failures.headline(job.error),
                     null,
                     at);

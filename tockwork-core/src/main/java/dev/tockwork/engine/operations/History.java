@@ -13,6 +13,7 @@ import dev.tockwork.spi.Inspection.Timed;
 import dev.tockwork.spi.Micros;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Tables;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record History(Tables tables) {
     /** How far an entry may lie from its place in time, since nodes write in batches. */
-    private static final int DISORDER = 2000;
+    private static final int DISORDER = 4000;
 
     /** Bisecting stops at a stretch of this many ids. */
     private static final int STRETCH = 256;
@@ -81,21 +82,39 @@ public record History(Tables tables) {
                 ? Stages.of(open)
                 : tables.inspection()
                         .runIds()
-                        .thenCompose(ids -> bisect(Micros.of(time), ids.oldest(), ids.newest() + 1))
+                        .thenCompose(ids -> find(Micros.of(time), ids.oldest(), ids.newest() + 1))
                         .thenApply(id -> id + margin);
     }
 
-    /** An id up to a stretch before that of the first entry that ended at this time or later. */
+    /**
+     * An id up to a stretch before that of the first entry that ended at this time or later. An entry that was written
+     * late looks early, and sends a bisection too far up. So some entries below the answer have to confirm it.
+     */
+    private CompletableFuture<Long> find(long time, long low, long high) {
+        return bisect(time, low, high).thenCompose(found -> confirm(time, low, found, STRETCH));
+    }
+
+    private CompletableFuture<Long> confirm(long time, long low, long found, int back) {
+        if (back > 4 * DISORDER + 4 * STRETCH || found - back < low) {
+            return Stages.of(found);
+        }
+        return isBefore(found - back, time)
+                .thenCompose(before -> before ? confirm(time, low, found, 4 * back) : find(time, low, found - back));
+    }
+
+    private CompletableFuture<Boolean> isBefore(long id, long time) {
+        return tables.inspection()
+                .runTimes(id, 1)
+                .thenApply(probe -> !probe.isEmpty() && probe.get(0).endedAt() < time);
+    }
+
     private CompletableFuture<Long> bisect(long time, long low, long high) {
         if (high - low <= STRETCH) {
             return Stages.of(low);
         }
         long middle = low + (high - low) / 2;
-        return tables.inspection()
-                .runTimes(middle, 1)
-                .thenCompose(probe -> !probe.isEmpty() && probe.get(0).endedAt() < time
-                        ? bisect(time, middle, high)
-                        : bisect(time, low, middle));
+        return isBefore(middle, time)
+                .thenCompose(before -> before ? bisect(time, middle, high) : bisect(time, low, middle));
     }
 
     public CompletableFuture<Activity> activity(Duration window, int buckets) {
@@ -106,11 +125,15 @@ public record History(Tables tables) {
                 .thenCompose(now -> history.runIds().thenCompose(ids -> {
                     // Buckets start at multiples of their length, so that a chart does not shift at each reading.
                     long start = (now / step + 1 - buckets) * step;
-                    return bisect(start, ids.oldest(), ids.newest() + 1).thenCompose(found -> {
+                    return find(start, ids.oldest(), ids.newest() + 1).thenCompose(found -> {
                         long first = found - STRETCH;
                         long span = ids.newest() + 1 - first;
-                        // An odd stride is less likely to fall in step with a pattern in the work.
-                        long stride = span <= Scan.BUDGET + 2 * STRETCH ? 1 : (span / Inspection.SAMPLE + 1) | 1;
+                        // A prime does not fall in step with a pattern in the work, or with ids that rise by 2 or 7.
+                        long stride = span <= Scan.BUDGET + 2 * STRETCH
+                                ? 1
+                                : BigInteger.valueOf(Math.max(10, span / Inspection.SAMPLE))
+                                        .nextProbablePrime()
+                                        .longValue();
                         return (stride == 1 ? history.runTimes(first, (int) span) : history.sampleRuns(first, stride))
                                 .thenApply(runs -> activity(runs, stride, start, step, buckets));
                     });

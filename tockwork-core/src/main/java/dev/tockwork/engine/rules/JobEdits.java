@@ -7,6 +7,7 @@ import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.Lock;
 import dev.tockwork.spi.Stages;
+import dev.tockwork.spi.Tables;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -91,6 +92,16 @@ public final class JobEdits {
 
     public static CompletableFuture<Change> discard(Edit edit, Finder finder) {
         return change(edit, finder, true, job -> Stages.of(discard(edit, job)));
+    }
+
+    /** Locks jobs as a change would, for a caller that wants to look at them first. */
+    public static CompletableFuture<Tables> lock(Edit edit, List<Long> ids) {
+        return edit.tables
+                .jobs()
+                .get(ids, Lock.NONE)
+                .thenCompose(found ->
+                        edit.lock(found.stream().map(Reclaims.Owned::of).toList(), Lock.WAIT))
+                .thenApply(done -> edit.tables);
     }
 
     /** Changes distinct jobs together. There is a result for each, in no particular order. */

@@ -27,6 +27,8 @@ public final class LimitEdits {
     private static final String PAUSE = PREFIX + "pause:";
     private static final String NODE = PREFIX + "node:";
 
+    private static final String CODED = "coded-limit:";
+
     private record StoredPause(String by, long at) {}
 
     private LimitEdits() {}
@@ -72,18 +74,46 @@ public final class LimitEdits {
         return change(edit, NODE + name, concurrency);
     }
 
-    /** The jobs that are running count against the new limit, and those that wait for their exclusions get to try it. */
+    /** The jobs that are running count against the new limit. */
     public static CompletableFuture<Void> limit(Edit edit, String type, @Nullable Limit limit) {
         JobTable jobs = edit.tables.jobs();
         // Any waiting is done before the nodes' rows are locked, which holds up their renewals.
         return Meter.await(edit.tables, type)
                 .thenCompose(done -> change(edit, TYPE + type, limit == null ? null : StoredLimit.of(limit)))
                 .thenCompose(done -> jobs.claimed(type))
-                .thenCompose(ids ->
-                        Meter.restart(edit.tables, type, limit, ids).thenCompose(done -> jobs.get(ids, Lock.NONE)))
+                .thenCompose(ids -> Meter.restart(edit.tables, type, ids));
+    }
+
+    /** Lets those that wait for the exclusions of a type's running jobs try a limit that has been raised. */
+    public static CompletableFuture<Void> wakeWaiters(Edit edit, String type) {
+        JobTable jobs = edit.tables.jobs();
+        return jobs.claimed(type)
+                .thenCompose(ids -> jobs.get(ids, Lock.NONE))
                 .thenAccept(running -> running.stream()
                         .filter(job -> job.holdsExclusion)
                         .forEach(job -> edit.promote(Objects.requireNonNull(job.exclusion), 1)));
+    }
+
+    /** Notes the limits in a starting node's code, for those who want to know why a job waits. */
+    public static CompletableFuture<Void> declare(Tables tables, Map<String, Limit> limits) {
+        List<SettingTable.Entry> counted = limits.entrySet().stream()
+                .filter(entry -> Meter.counts(entry.getValue()))
+                .map(entry -> new SettingTable.Entry(
+                        CODED + entry.getKey(), null, Json.write(StoredLimit.of(entry.getValue()))))
+                .toList();
+        return tables.settings()
+                .delete(limits.keySet().stream().map(type -> CODED + type).toList())
+                .thenCompose(done -> tables.settings().put(counted));
+    }
+
+    /** The cluster-wide limit in the code of the type's node that started last. */
+    public static CompletableFuture<Limit> declared(Tables tables, String type) {
+        return tables.settings()
+                .get(List.of(CODED + type), Lock.NONE)
+                .thenApply(found -> found.values().stream()
+                        .findAny()
+                        .map(json -> Json.read(json, StoredLimit.class).parse())
+                        .orElse(Limit.none()));
     }
 
     private static CompletableFuture<Void> change(Edit edit, String name, @Nullable Object value) {

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -31,8 +30,7 @@ public final class Meter {
     /** Starts that count against the rate until a time. */
     private record Group(long until, int starts) {}
 
-    /** The limit is kept for those who want to know why a job waits. */
-    private record Stored(StoredLimit limit, Set<Long> running, List<Group> groups) {}
+    private record Stored(Set<Long> running, List<Group> groups) {}
 
     /**
      * How many more jobs may start.
@@ -62,27 +60,27 @@ public final class Meter {
     /** A look that takes no lock, and so is only a guide. */
     public static CompletableFuture<Permits> peek(Tables tables, String type, Limit limit) {
         return stored(tables, type, Lock.NONE)
-                .thenCompose(stored -> of(tables, type, limit, stored.orElseGet(() -> unused(limit))))
+                .thenCompose(stored -> of(tables, type, limit, stored.orElseGet(Meter::unused)))
                 .thenApply(Meter::permits);
     }
 
     /** Empty if another transaction has it. */
     static CompletableFuture<Optional<Meter>> lock(Tables tables, String type, Limit limit) {
         return stored(tables, type, Lock.SKIP)
-                .thenCompose(stored -> stored.isPresent() ? Stages.of(stored) : create(tables, type, limit))
+                .thenCompose(stored -> stored.isPresent() ? Stages.of(stored) : create(tables, type))
                 .thenCompose(stored -> stored.isEmpty()
                         ? Stages.of(Optional.empty())
                         : of(tables, type, limit, stored.get()).thenApply(Optional::of));
     }
 
-    private static CompletableFuture<Optional<Stored>> create(Tables tables, String type, Limit limit) {
+    private static CompletableFuture<Optional<Stored>> create(Tables tables, String type) {
         // Looking first, since an insert would wait for whoever has the row.
         return stored(tables, type, Lock.NONE)
                 .thenCompose(locked -> locked.isPresent()
                         ? Stages.of(Optional.empty())
                         : tables.settings()
-                                .insert(List.of(new SettingTable.Entry(PREFIX + type, null, Json.write(unused(limit)))))
-                                .thenApply(added -> added.stream().findAny().map(name -> unused(limit))));
+                                .insert(List.of(new SettingTable.Entry(PREFIX + type, null, Json.write(unused()))))
+                                .thenApply(added -> added.stream().findAny().map(name -> unused())));
     }
 
     /** Locks it, waiting for whoever has it. */
@@ -90,25 +88,19 @@ public final class Meter {
         return stored(tables, type, Lock.WAIT);
     }
 
-    /** Counts these jobs as running. Without a limit here, the one in the code is not known. */
-    static CompletableFuture<Void> restart(Tables tables, String type, @Nullable Limit limit, List<Long> claimed) {
+    /** Counts these jobs as running. */
+    static CompletableFuture<Void> restart(Tables tables, String type, List<Long> claimed) {
         return stored(tables, type, Lock.WAIT)
                 .thenCompose(old -> tables.settings()
                         .put(
                                 PREFIX + type,
                                 Json.write(new Stored(
-                                        StoredLimit.of(Objects.requireNonNullElse(limit, Limit.none())),
                                         Set.copyOf(claimed),
                                         old.map(Stored::groups).orElse(List.of())))));
     }
 
-    /** The limit that a type's jobs were last admitted under, or that has been set since. */
-    public static CompletableFuture<Optional<Limit>> limitInForce(Tables tables, String type) {
-        return stored(tables, type, Lock.NONE).thenApply(stored -> stored.map(found -> found.limit.parse()));
-    }
-
-    private static Stored unused(Limit limit) {
-        return new Stored(StoredLimit.of(limit), Set.of(), List.of());
+    private static Stored unused() {
+        return new Stored(Set.of(), List.of());
     }
 
     private static CompletableFuture<Optional<Stored>> stored(Tables tables, String type, Lock lock) {
@@ -176,6 +168,6 @@ public final class Meter {
     }
 
     CompletableFuture<Void> write(Tables tables) {
-        return tables.settings().put(PREFIX + type, Json.write(new Stored(StoredLimit.of(limit), running, groups)));
+        return tables.settings().put(PREFIX + type, Json.write(new Stored(running, groups)));
     }
 }
