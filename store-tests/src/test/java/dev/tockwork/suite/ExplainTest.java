@@ -27,10 +27,14 @@ import dev.tockwork.Schedule;
 import dev.tockwork.Timing;
 import dev.tockwork.Tockwork;
 import dev.tockwork.Workflow;
+import dev.tockwork.suite.fixture.Caller;
 import dev.tockwork.suite.fixture.Cluster;
+import dev.tockwork.suite.fixture.Database;
 import dev.tockwork.suite.fixture.Gate;
 import dev.tockwork.suite.fixture.Node;
 import dev.tockwork.suite.fixture.StoreTest;
+import dev.tockwork.suite.fixture.Waits;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +42,34 @@ import java.util.Map;
 import java.util.function.Function;
 
 class ExplainTest {
+    @StoreTest(on = Database.Kind.POSTGRES)
+    void progressThatMeetsALockIsStoredLater(Cluster cluster) {
+        Gate before = cluster.gate();
+        Gate after = cluster.gate();
+        Operations operations = cluster.node()
+                .handle(TEXT, (text, run) -> {
+                    before.pass();
+                    run.progress(0.5, "once");
+                    return after.pass();
+                })
+                .start()
+                .tockwork()
+                .operations();
+        long id = cluster.enqueue(TEXT.with("").key("k"));
+        before.awaitArrivals(1);
+        try (Caller caller = cluster.begin()) {
+            caller.client().enqueue(TEXT.with("").key("k"));
+            before.open();
+            Waits.throughout(
+                    Duration.ofSeconds(2),
+                    () -> assertThat(cluster.job(id).progress()).isNull());
+            caller.commit();
+        }
+
+        eventually(() -> assertThat(await(operations.job(id)).orElseThrow().progressNote())
+                .isEqualTo("once"));
+    }
+
     @StoreTest
     void standbyTheLimitInTheCodeAndAComingExpiryAreNamed(Cluster cluster) {
         Gate gate = cluster.gate();

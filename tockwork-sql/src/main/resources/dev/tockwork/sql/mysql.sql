@@ -201,3 +201,6 @@ ON DUPLICATE KEY UPDATE parent = VALUES(parent), value = VALUES(value)
 
 -- name: setting.delete
 DELETE s FROM tockwork_settings s {by.primary_key} WHERE name IN (<<:name, ...>>) AND length(value) >= 0
+
+-- name: run.id_step
+@@session.auto_increment_increment

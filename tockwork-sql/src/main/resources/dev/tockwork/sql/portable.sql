@@ -173,10 +173,13 @@ SELECT {run.columns} FROM tockwork_runs WHERE job_id = :id ORDER BY id + 0 DESC 
 -- name: run.of_schedule
 SELECT {run.columns} FROM tockwork_runs WHERE schedule = :name ORDER BY id DESC LIMIT :most
 
+-- name: run.id_step
+1
+
 -- name: run.prune
 -- Only finds them.
 SELECT id FROM (SELECT id, ended_at FROM tockwork_runs WHERE id > :after ORDER BY id LIMIT :most) oldest
-WHERE ended_at < :now - :age OR id <= (SELECT max(id) FROM tockwork_runs) - :entries
+WHERE ended_at < :now - :age OR ((SELECT max(id) FROM tockwork_runs) - id) / {run.id_step} >= :entries
 
 -- name: run.delete
 DELETE FROM tockwork_runs WHERE id = :id

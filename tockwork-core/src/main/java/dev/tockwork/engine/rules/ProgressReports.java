@@ -3,6 +3,7 @@ package dev.tockwork.engine.rules;
 import dev.tockwork.Progress;
 import dev.tockwork.spi.JobRow;
 import dev.tockwork.spi.Lock;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,8 @@ public final class ProgressReports {
 
     private ProgressReports() {}
 
-    /** Leaves out the jobs that are locked. */
-    public static CompletableFuture<Void> write(Edit edit, long node, Map<? extends Ticket, Progress> reports) {
+    /** Leaves out the jobs that are locked, and returns their tickets. */
+    public static <T extends Ticket> CompletableFuture<List<T>> write(Edit edit, long node, Map<T, Progress> reports) {
         return edit.loadJobs(reports.keySet().stream().map(Ticket::jobId).toList(), Lock.SKIP)
                 .thenRun(() -> reports.forEach((ticket, progress) -> {
                     JobRow job = edit.owned(node, ticket);
@@ -23,7 +24,8 @@ public final class ProgressReports {
                                 new Progress(progress.fraction(), ErrorText.clean(progress.message(), MESSAGE_LIMIT)));
                         edit.save(job);
                     }
-                }));
+                }))
+                .thenApply(done -> reports.keySet().stream().filter(edit::busy).toList());
     }
 
     public static @Nullable Progress read(JobRow job) {
