@@ -23,7 +23,7 @@ import javax.sql.DataSource;
  * <pre>{@code
  * try (TockworkTestKit kit = TockworkTestKit.create()) {
  *     Tockwork tockwork = kit.start(node -> node.handle(REMIND, reminders::send));
- *     tockwork.enqueue(REMIND.with(ada).after(Duration.ofDays(3)));
+ *     tockwork.enqueue(REMIND.with(reminder).after(Duration.ofDays(3)));
  *     kit.advance(Duration.ofDays(3));
  *     assertThat(kit.runs(REMIND)).extracting(RunInfo::result).containsExactly(DONE);
  * }
