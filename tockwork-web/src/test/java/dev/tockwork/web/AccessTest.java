@@ -49,7 +49,7 @@ class AccessTest {
                         && !Set.of("/session", "/preview").contains(it.path()))
                 .forEach(it -> viewer.send(it.method(), it.examplePath(), "{}").refused(403, "operator role"));
 
-        assertThat(viewer.get("/session").ok()).isEqualTo(json("{name: 'vic', role: 'viewer', login: 'token'}"));
+        assertThat(viewer.get("/session").ok()).isEqualTo(json("{name: 'team', role: 'viewer', login: 'token'}"));
     }
 
     @Test

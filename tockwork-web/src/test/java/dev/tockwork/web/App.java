@@ -35,10 +35,10 @@ public final class App implements AutoCloseable {
     public static final String OPERATOR = "operator-secret-0123456789";
     public static final String VIEWER = "viewer-secret-0123456789";
     private static final String[] TOKENS = {
-        "tockwork.web.tokens[0].name=olga",
+        "tockwork.web.tokens[0].name=on-call",
         "tockwork.web.tokens[0].role=operator",
         "tockwork.web.tokens[0].secret=" + OPERATOR,
-        "tockwork.web.tokens[1].name=vic",
+        "tockwork.web.tokens[1].name=team",
         "tockwork.web.tokens[1].secret=" + VIEWER
     };
 

@@ -179,7 +179,7 @@ class JobsApiTest {
         }
 
         assertThat(actions.findValuesAsText("action")).containsExactly("cancel", "reschedule");
-        assertThat(actions.findValuesAsText("who")).containsOnly("olga");
+        assertThat(actions.findValuesAsText("who")).containsOnly("on-call");
         assertThat(actions.findValuesAsText("target")).allMatch(target -> target.contains(" " + id));
         assertThat(api.get("/actions?limit=4").ok().findValuesAsText("action")).contains("reschedule");
         assertThat(api.get("/actions?limit=1000").ok().findValuesAsText("target"))
@@ -213,7 +213,7 @@ class JobsApiTest {
                         .ok()
                         .at("/items/0/text")
                         .asText())
-                .contains("paused by olga");
+                .contains("paused by on-call");
 
         api.post("/types/held/resume").ok();
         api.delete("/types/held/limit").ok();

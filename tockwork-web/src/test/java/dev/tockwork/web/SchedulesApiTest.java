@@ -60,7 +60,7 @@ class SchedulesApiTest {
                         .ok()
                         .at("/items/0/text")
                         .asText())
-                .contains("olga");
+                .contains("on-call");
         JsonNode extra =
                 api.post("/schedules/yearly/run", "{payload: {n: 1}}").ok().path("id");
         assertThat(api.get("/jobs/" + extra).ok().path("payload")).isEqualTo(json("{n: 1}"));
@@ -89,7 +89,7 @@ class SchedulesApiTest {
         assertThat(actions.findValuesAsText("action"))
                 .containsExactly(
                         "delete", "resume", "pause", "backfill", "resume", "cancel", "run now", "pause", "create");
-        assertThat(actions.findValuesAsText("who")).containsOnly("olga");
+        assertThat(actions.findValuesAsText("who")).containsOnly("on-call");
     }
 
     @ParameterizedTest

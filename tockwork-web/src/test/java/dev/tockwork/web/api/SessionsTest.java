@@ -15,11 +15,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SessionsTest {
-    private static final Token OLGA = new Token("olga", Role.OPERATOR, "0123456789abcdef");
-    private static final Token VIC = new Token("vic", Role.VIEWER, "fedcba9876543210");
+    private static final Token ON_CALL = new Token("on-call", Role.OPERATOR, "0123456789abcdef");
+    private static final Token TEAM = new Token("team", Role.VIEWER, "fedcba9876543210");
 
     private final String cookie =
-            after(Duration.ZERO, OLGA, VIC).open("vic", false).getValue();
+            after(Duration.ZERO, ON_CALL, TEAM).open("team", false).getValue();
 
     private static Sessions after(Duration time, Token... tokens) {
         return new Sessions(List.of(tokens), Clock.fixed(Instant.EPOCH.plus(time), ZoneOffset.UTC));
@@ -27,28 +27,28 @@ class SessionsTest {
 
     @Test
     void aCookieIsGoodOnAnyNodeUntilItExpires() {
-        assertThat(after(Sessions.LENGTH.minusSeconds(1), OLGA, VIC).ofCookie(cookie))
-                .contains(VIC);
-        assertThat(after(Sessions.LENGTH, OLGA, VIC).ofCookie(cookie)).isEmpty();
+        assertThat(after(Sessions.LENGTH.minusSeconds(1), ON_CALL, TEAM).ofCookie(cookie))
+                .contains(TEAM);
+        assertThat(after(Sessions.LENGTH, ON_CALL, TEAM).ofCookie(cookie)).isEmpty();
     }
 
     @Test
     void aCookieCannotBeExtendedAndDiesWithItsToken() {
-        assertThat(after(Duration.ZERO, OLGA, VIC).ofCookie("9" + cookie)).isEmpty();
-        assertThat(after(Duration.ZERO, OLGA, VIC).ofCookie("nonsense")).isEmpty();
-        assertThat(after(Duration.ZERO, OLGA).ofCookie(cookie)).isEmpty();
+        assertThat(after(Duration.ZERO, ON_CALL, TEAM).ofCookie("9" + cookie)).isEmpty();
+        assertThat(after(Duration.ZERO, ON_CALL, TEAM).ofCookie("nonsense")).isEmpty();
+        assertThat(after(Duration.ZERO, ON_CALL).ofCookie(cookie)).isEmpty();
     }
 
     @Test
     void twoTokensMayNotShareASecret() {
-        assertThatThrownBy(() -> after(Duration.ZERO, OLGA, new Token("other", Role.VIEWER, OLGA.secret())))
+        assertThatThrownBy(() -> after(Duration.ZERO, ON_CALL, new Token("other", Role.VIEWER, ON_CALL.secret())))
                 .hasMessageContaining("'other'");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "short", "${TOCKWORK_OPERATOR_TOKEN}", "sixteen with spaces"})
     void aSecretThatProtectsNothingIsRefused(String secret) {
-        assertThatThrownBy(() -> new Token("olga", Role.OPERATOR, secret))
-                .hasMessageContaining("The secret of token 'olga'");
+        assertThatThrownBy(() -> new Token("on-call", Role.OPERATOR, secret))
+                .hasMessageContaining("The secret of token 'on-call'");
     }
 }

@@ -178,8 +178,11 @@ final class Browser implements AutoCloseable {
 
     @Override
     public void close() {
-        try (service) {
+        try {
             driver.quit();
+        } finally {
+            // Its close() would leave the process running.
+            service.stop();
         }
     }
 }

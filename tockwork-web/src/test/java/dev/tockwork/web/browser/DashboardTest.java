@@ -60,7 +60,7 @@ class DashboardTest {
 
     @BeforeEach
     void signIn() {
-        browser.open(app.url() + "/tockwork#token=" + App.OPERATOR).sees("olga", "Job types");
+        browser.open(app.url() + "/tockwork#token=" + App.OPERATOR).sees("on-call", "Job types");
     }
 
     @AfterEach
@@ -77,7 +77,7 @@ class DashboardTest {
 
         browser.click("//aside", "Sign out").sees("Sign in").screenshot("login");
         browser.fill("token", "wrong").click("Sign in").sees("That token is not known");
-        browser.fill("token", " " + App.VIEWER + " ").press(Keys.ENTER).sees("vic", "viewer", "Job types");
+        browser.fill("token", " " + App.VIEWER + " ").press(Keys.ENTER).sees("team", "viewer", "Job types");
 
         browser.go("schedules/nightly-report").sees("At 02:30").holds("!document.querySelector('main button')");
         browser.go("jobs")
@@ -134,7 +134,7 @@ class DashboardTest {
                 .sees("At 02:30", "Paused")
                 .holds("!!document.querySelector('.outcomes .good') && !!document.querySelector('.firing')")
                 .screenshot("schedules");
-        browser.click("weekly-digest").sees("paused by sam", "Firings, if it were active");
+        browser.click("weekly-digest").sees("paused by release-script", "Firings, if it were active");
         browser.go("schedules/outbox").sees("Coming firings", "Done").screenshot("schedule");
         browser.go("jobs")
                 .sees("62%", "31,000 of 50,000 orders", "Blocked", "Scheduled")
@@ -142,7 +142,7 @@ class DashboardTest {
         browser.go("history").sees("worker-1").screenshot("history");
         browser.go("nodes").sees("worker-1", "eu-west", "Live").screenshot("nodes");
         browser.go("calendars").sees("Saturday and Sunday").screenshot("calendars");
-        browser.go("audit").sees("sam", "schedule weekly-digest").screenshot("audit");
+        browser.go("audit").sees("release-script", "schedule weekly-digest").screenshot("audit");
     }
 
     @Test
@@ -176,7 +176,7 @@ class DashboardTest {
         assertThat(Operations.await(app.tockwork.operations().actions(null, 1)).items())
                 .singleElement()
                 .satisfies(action -> {
-                    assertThat(action.who()).isEqualTo("olga");
+                    assertThat(action.who()).isEqualTo("on-call");
                     assertThat(action.count()).isEqualTo(3);
                 });
     }
@@ -230,7 +230,7 @@ class DashboardTest {
         assertThat(stored.payload()).isEqualTo("{\"id\":12345678901234567890}");
         assertThat(stored.calendars()).containsExactly("weekends");
         browser.click("Pause")
-                .sees("paused by olga")
+                .sees("paused by on-call")
                 .click("Delete")
                 .confirm("Delete")
                 .sees("Deleted month-end");
@@ -258,9 +258,9 @@ class DashboardTest {
     @Test
     void typesArePausedAndLimitedAndCalendarsEdited() {
         browser.clickInRow("resize-image", "Pause")
-                .sees("were paused by olga")
+                .sees("were paused by on-call")
                 .clickInRow("resize-image", "Resume")
-                .lacks("were paused by olga");
+                .lacks("were paused by on-call");
         browser.clickInRow("resize-image", "Limit")
                 .fill("rate/starts", "5")
                 .fill("rate/per", "1m")

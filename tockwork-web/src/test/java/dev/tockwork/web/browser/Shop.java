@@ -67,7 +67,7 @@ final class Shop implements AutoCloseable {
                 .build();
         node.start();
         node.limits().set(CHARGE.name(), Limit.none().concurrency(8));
-        Operations.await(node.operations().as("sam").pauseSchedule("weekly-digest"));
+        Operations.await(node.operations().as("release-script").pauseSchedule("weekly-digest"));
         charge = node.enqueueAll(IntStream.range(0, 3)
                         .mapToObj(i -> job(CHARGE, i).key("order-" + (4200 + i)))
                         .toList())
