@@ -53,7 +53,7 @@ final class Entries {
     private final Map<String, Slot> slots = new LinkedHashMap<>();
     private long heardNanos = System.nanoTime();
 
-    /** With {@code lockAbsent} it sees what an old snapshot hides, at the price of MySQL's locks on gaps. */
+    /** With {@code lockAbsent} it sees what an old snapshot hides, at the price of more statements. */
     Entries(SettingTable table, boolean lockAbsent) {
         this.table = table;
         this.lockAbsent = lockAbsent;

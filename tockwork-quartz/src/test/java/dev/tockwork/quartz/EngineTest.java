@@ -137,7 +137,6 @@ class EngineTest {
         node.addJob(Jobs.durable("shared", Jobs.Plain.class), false);
         try (Connection connection = cluster.backend.pool().getConnection()) {
             Scheduler inside = Transactions.nodeIn(cluster, connection);
-            connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             connection.setAutoCommit(false);
             inside.resumeTrigger(triggerKey("locked"));
             inside.scheduleJob(Jobs.trigger("undone").forJob("shared").build());
@@ -157,7 +156,6 @@ class EngineTest {
         node.addJob(Jobs.durable("deleted", Jobs.Plain.class), false);
         try (Connection connection = cluster.backend.pool().getConnection()) {
             Scheduler inside = Transactions.nodeIn(cluster, connection);
-            connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             connection.setAutoCommit(false);
             inside.scheduleJob(Jobs.job("j"), Jobs.now("paused"));
             inside.scheduleJob(Jobs.trigger("orphan").forJob("deleted").build());

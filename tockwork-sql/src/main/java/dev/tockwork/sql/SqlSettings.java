@@ -22,6 +22,23 @@ record SqlSettings(SqlTables sql) implements SettingTable {
 
     @Override
     public CompletableFuture<Map<String, String>> get(Collection<String> names, Lock lock) {
+        return lock == Lock.WAIT && sql.callers() && sql.statements().dialect.mysql()
+                ? lockWithoutGaps(names)
+                : select(names, lock);
+    }
+
+    /** Under REPEATABLE READ, InnoDB would lock the gap of a name that has no row. So it gets one for the moment. */
+    private CompletableFuture<Map<String, String>> lockWithoutGaps(Collection<String> names) {
+        return insert(names.stream().map(name -> new Entry(name, null, "")).toList())
+                .thenCompose(absent -> select(
+                                names.stream()
+                                        .filter(name -> !absent.contains(name))
+                                        .toList(),
+                                Lock.WAIT)
+                        .thenCompose(found -> delete(absent).thenApply(done -> found)));
+    }
+
+    private CompletableFuture<Map<String, String>> select(Collection<String> names, Lock lock) {
         return sql.query("setting.get")
                 .lock(lock)
                 .each(Columns.NAME, new TreeSet<>(names), row -> Map.entry(row.text("name"), row.text("value")))
