@@ -42,7 +42,7 @@ ORDER BY /*H2 state, waits_for, waits_rank, waits_since, */ id LIMIT :most
 -- name: job.stranded_exclusions
 SELECT name FROM (SELECT DISTINCT waits_for AS name FROM tockwork_jobs {by.line}
                   WHERE state = 'waiting' AND waits_for > :after) wanted
-WHERE NOT EXISTS (SELECT 1 FROM {job.holders} = wanted.name)
+WHERE (SELECT 1 FROM {job.holders} = wanted.name LIMIT 1) IS NULL
 ORDER BY name LIMIT :most
 
 -- name: job.first_waiters

@@ -7,6 +7,10 @@ FOR UPDATE WAIT 30
 -- name: lock.epoch
 {lock.wait}
 
+-- name: payload.bytes
+-- Near enough. To count bytes it would encode each payload.
+char_length(payload)
+
 -- name: index.hint
 USE INDEX
 
