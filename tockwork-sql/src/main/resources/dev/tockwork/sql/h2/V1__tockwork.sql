@@ -129,18 +129,18 @@ CREATE INDEX IF NOT EXISTS tockwork_settings_parent ON tockwork_settings (parent
 -- For people and their tools. The engine does not read them; docs/operations.md describes them. Their times are UTC.
 CREATE OR REPLACE VIEW tockwork_job_view AS
 SELECT j.id, j.type, j.`key`, CASE WHEN j.owner IS NULL THEN j.state ELSE 'claimed' END AS state, j.priority, j.tag,
-       DATEADD(MICROSECOND, j.due_at, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00') AS due_at,
-       DATEADD(MICROSECOND, j.created_at, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00') AS created_at,
-       DATEADD(MICROSECOND, j.expires_at, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00') AS expires_at,
+       TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + INTERVAL '0.000001' SECOND * j.due_at AS due_at,
+       TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + INTERVAL '0.000001' SECOND * j.created_at AS created_at,
+       TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + INTERVAL '0.000001' SECOND * j.expires_at AS expires_at,
        n.name AS node, j.failures, j.error, j.exclusion, j.schedule, j.payload
 FROM tockwork_jobs j LEFT JOIN tockwork_nodes n ON n.id = j.owner;
 
 CREATE OR REPLACE VIEW tockwork_run_view AS
 SELECT id, job_id, type, `key`, attempt, result, node,
-       DATEADD(MICROSECOND, due_at, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00') AS due_at,
-       DATEADD(MICROSECOND, started_at, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00') AS started_at,
-       DATEADD(MICROSECOND, ended_at, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00') AS ended_at,
-       (started_at - due_at) / 1e6 AS late_seconds, (ended_at - started_at) / 1e6 AS run_seconds, detail, schedule
+       TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + INTERVAL '0.000001' SECOND * due_at AS due_at,
+       TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + INTERVAL '0.000001' SECOND * started_at AS started_at,
+       TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + INTERVAL '0.000001' SECOND * ended_at AS ended_at,
+       (started_at - due_at) * 0.000001 AS late_seconds, (ended_at - started_at) * 0.000001 AS run_seconds, detail, schedule
 FROM tockwork_runs;
 
 CREATE OR REPLACE VIEW tockwork_schedule_view AS
@@ -148,15 +148,15 @@ SELECT name, group_name,
        CASE WHEN orphaned THEN 'orphaned' WHEN definition LIKE '%"enabled":false%' THEN 'disabled'
             WHEN paused THEN 'paused' WHEN job_id IS NULL THEN 'finished' ELSE 'active' END AS state,
        paused_by, job_id,
-       DATEADD(MICROSECOND, next_at, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00') AS next_at,
-       DATEADD(MICROSECOND, last_success_at, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00') AS last_success_at,
+       TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + INTERVAL '0.000001' SECOND * next_at AS next_at,
+       TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + INTERVAL '0.000001' SECOND * last_success_at AS last_success_at,
        firings, failures, definition, payload
 FROM tockwork_schedules WHERE NOT deleted;
 
 CREATE OR REPLACE VIEW tockwork_node_view AS
 SELECT id, name,
-       DATEADD(MICROSECOND, started_at, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00') AS started_at,
-       DATEADD(MICROSECOND, renewed_at, TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00') AS renewed_at,
+       TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + INTERVAL '0.000001' SECOND * started_at AS started_at,
+       TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + INTERVAL '0.000001' SECOND * renewed_at AS renewed_at,
        types, tags
 FROM tockwork_nodes;
 
