@@ -64,7 +64,7 @@ record ThreadTransaction(
             AdoptedTransaction adopted = Stages.await(database.adopt(transaction));
             TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
                 @Override
-                public void beforeCompletion() {
+                public void afterCompletion(int result) {
                     Stages.await(adopted.release());
                 }
             });

@@ -2,6 +2,7 @@ package dev.tockwork.engine.node;
 
 import dev.tockwork.Limit;
 import dev.tockwork.engine.rules.Admissions;
+import dev.tockwork.engine.rules.Ending;
 import dev.tockwork.engine.rules.Meter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,6 +58,16 @@ final class Admitter implements BatchWriter.Writing<Attempt, Admitter.Reply> {
 
     void ended(Attempt attempt) {
         pastLine -= attempt.pastLine ? 1 : 0;
+        if (attempt.ending != null && attempt.ending.kind() == Ending.Kind.HANDED_BACK) {
+            refund(attempt);
+        }
+    }
+
+    private void refund(Attempt attempt) {
+        if (attempt.permit != null) {
+            throttles.refund(attempt.kind, attempt.permit);
+            attempt.permit = null;
+        }
     }
 
     void flush() {
@@ -110,6 +121,10 @@ final class Admitter implements BatchWriter.Writing<Attempt, Admitter.Reply> {
             if (verdict instanceof Admissions.Verdict.Start start) {
                 attempt.note = start.note();
                 attempt.prepared = start.prepared();
+                attempt.permit = start.permit();
+                if (!attempt.pending()) {
+                    refund(attempt);
+                }
                 Limit.Rate rate = Objects.requireNonNull(reply.terms.limits().get(attempt.kind.type.name()))
                         .rate();
                 if (rate != null) {

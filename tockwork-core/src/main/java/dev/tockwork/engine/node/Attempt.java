@@ -80,6 +80,10 @@ final class Attempt extends Held {
 
     boolean recalled;
 
+    /** Its place under a rate, to give back if it does not start. */
+    @Nullable
+    Long permit;
+
     /** How often its admission has met a lock. */
     int lockedOut;
 

@@ -4,8 +4,10 @@ import dev.tockwork.Limit;
 import dev.tockwork.LimitInfo;
 import dev.tockwork.engine.rules.LimitEdits;
 import dev.tockwork.engine.rules.Meter;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -25,6 +27,7 @@ final class Throttles {
     private final Runnable changed;
     private final Alarm alarm;
     private final Map<Kind, Estimate> estimates = new HashMap<>();
+    private final Map<Kind, List<Long>> refunds = new HashMap<>();
 
     private static final class Estimate {
         int permits;
@@ -123,6 +126,31 @@ final class Throttles {
         if (next != Long.MAX_VALUE) {
             alarm.within(next);
         }
+    }
+
+    /** Those that come in one turn of the loop travel together. */
+    void refund(Kind kind, long permit) {
+        refunds.computeIfAbsent(kind, unused -> {
+                    node.execute(() -> refund(kind, Objects.requireNonNull(refunds.remove(kind))));
+                    return new ArrayList<>();
+                })
+                .add(permit);
+    }
+
+    /** A failure is not tried again: its commit may have happened, and a second refund would break the limit. */
+    private void refund(Kind kind, List<Long> permits) {
+        Limit limit = kind.limit;
+        node.then(
+                () -> node.store.transact(tables -> Meter.refund(tables, kind.type.name(), limit, permits)),
+                (done, arrivalNanos) -> {
+                    if (done) {
+                        update(kind, estimate -> estimate.outdated = true);
+                        changed.run();
+                    } else {
+                        node.platform.schedule(RECHECK_NANOS, () -> refund(kind, permits));
+                    }
+                },
+                failure -> {});
     }
 
     void claimed(Kind kind) {

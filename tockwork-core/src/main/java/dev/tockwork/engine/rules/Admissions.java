@@ -57,8 +57,11 @@ public final class Admissions {
 
     /** Whether a job may start. */
     public sealed interface Verdict {
-        /** It may, with this fresh view of its schedule, or with what its adapter has prepared. */
-        record Start(@Nullable FiringNote note, @Nullable Object prepared) implements Verdict {}
+        /** It may, with this fresh view of its schedule, what its adapter has prepared, and its permit under a rate. */
+        record Start(
+                @Nullable FiringNote note,
+                @Nullable Object prepared,
+                @Nullable Long permit) implements Verdict {}
 
         /** It is no longer this node's: it waits for its exclusion or its limit, or was withdrawn or reclaimed. */
         record Gone() implements Verdict {}
@@ -139,7 +142,7 @@ public final class Admissions {
         }
         if (job.cancelled && job.managed) {
             // It gets only as far as its adapter.
-            return new Verdict.Start(null, null);
+            return new Verdict.Start(null, null, null);
         }
         if (job.cancelled || job.followUp != null || Firings.withdrawn(edit, job) != null) {
             return handBack(job);
@@ -160,12 +163,10 @@ public final class Admissions {
             edit.save(job);
             return new Verdict.Gone();
         }
-        if (meter != null) {
-            if (meter.permits().count() == 0) {
-                return handBack(job);
-            }
-            meter.take(job.id, terms.slack);
+        if (meter != null && meter.permits().count() == 0) {
+            return handBack(job);
         }
+        Long permit = meter == null ? null : meter.take(job.id, terms.slack);
         if (wanted != null) {
             hold(job, wanted);
         }
@@ -174,7 +175,7 @@ public final class Admissions {
             job.suspicion = suspicion.trial(true).json();
             edit.save(job);
         }
-        return new Verdict.Start(Firings.starting(edit, job, null), null);
+        return new Verdict.Start(Firings.starting(edit, job, null), null, permit);
     }
 
     private Verdict handBack(JobRow job) {
@@ -216,7 +217,8 @@ public final class Admissions {
                     managed.forEach((i, job) -> adapted.set(
                             i,
                             prepared.containsKey(job.id)
-                                    ? new Verdict.Start(null, prepared.get(job.id))
+                                    ? new Verdict.Start(
+                                            null, prepared.get(job.id), ((Verdict.Start) verdicts.get(i)).permit())
                                     : new Verdict.Gone()));
                     return adapted;
                 });

@@ -143,28 +143,54 @@ public final class Meter {
                         : null);
     }
 
-    /** A start that comes too late is wasted, and so a long period allows more than the least. */
+    /** A job that starts too late has to ask again, and so a long period allows more than the least. */
     public static long slack(Limit.Rate rate, long least) {
         return Math.max(least, Math.min(MOST_SLACK, Micros.of(rate.period()) / 100));
     }
 
-    /** Counts a job that will start within its {@link #slack}, or not at all. */
-    void take(long jobId, long leastSlack) {
+    /** Counts a job that will start within its {@link #slack}, or not at all. Returns its permit under the rate. */
+    @Nullable
+    Long take(long jobId, long leastSlack) {
         // A limit that this node has yet to hear of may be counting it.
         if (limit.concurrency() != null || forgotten.contains(jobId)) {
             running.add(jobId);
         }
         Limit.Rate rate = limit.rate();
-        if (rate != null) {
-            long period = Micros.of(rate.period());
-            long until = now + slack(rate, leastSlack) + period;
-            Group last = groups.isEmpty() ? null : groups.get(groups.size() - 1);
-            if (last != null && last.until / (period / GROUPS) == until / (period / GROUPS)) {
-                groups.set(groups.size() - 1, new Group(Math.max(until, last.until), last.starts + 1));
-            } else {
-                groups.add(new Group(until, 1));
+        if (rate == null) {
+            return null;
+        }
+        long until = now + slack(rate, leastSlack) + Micros.of(rate.period());
+        if (!change(until, 1)) {
+            groups.add(new Group(until, 1));
+        }
+        return until;
+    }
+
+    /** Takes back permits whose jobs never started. Yields false if another transaction has the meter. */
+    public static CompletableFuture<Boolean> refund(Tables tables, String type, Limit limit, List<Long> permits) {
+        return lock(tables, type, limit)
+                .thenCompose(found -> found.map(meter -> {
+                            permits.stream()
+                                    .filter(until -> until > meter.now)
+                                    .forEach(until -> meter.change(until, -1));
+                            meter.groups.removeIf(group -> group.starts <= 0);
+                            return meter.write(tables).thenApply(done -> true);
+                        })
+                        .orElse(Stages.of(false)));
+    }
+
+    /** Changes the count of the group that a permit belongs to, if there is one. */
+    private boolean change(long until, int starts) {
+        Limit.Rate rate = limit.rate();
+        long width = rate == null ? 1 : Micros.of(rate.period()) / GROUPS;
+        for (int i = groups.size() - 1; i >= 0; i--) {
+            Group group = groups.get(i);
+            if (group.until / width == until / width) {
+                groups.set(i, new Group(Math.max(until, group.until), group.starts + starts));
+                return true;
             }
         }
+        return false;
     }
 
     CompletableFuture<Void> write(Tables tables) {
