@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class ClassPathTest {
     static final String EXTRAS = "jpa|hibernate|spring-orm|spring-data|boot-data|liquibase|flyway|actuator|health"
             + "|boot-micrometer|micrometer-(core|tracing|jakarta)|brave|context-propagation|sqlite|tockwork-test"
-            + "|quartz|spring-test|spring-web|boot-web|boot-http|reactor-netty-\\d|boot-reactor-netty";
+            + "|r2dbc-(mariadb|mysql)|quartz|spring-test|spring-web|boot-web|boot-http|reactor-netty-\\d|boot-reactor-netty";
 
     static void runWithout(String libraries, Class<?> main, String url) {
         String key = "java.class.path";

@@ -74,7 +74,9 @@ class LimitTest {
         cluster.node()
                 .concurrency(1)
                 .handle(TEXT, (text, run) -> {
-                    if (text.equals("small")) {
+                    // Only the first counts: a later one could be interrupted in its query, which breaks the
+                    // connection.
+                    if (text.equals("small") || !claimed.isEmpty()) {
                         return Outcome.done();
                     }
                     claimed.add(

@@ -74,7 +74,7 @@ enum Dialect {
     }
 
     List<String> files() {
-        return Stream.of("portable", "operations", generated() ? "generated" : "", folder, folder + "/operations")
+        return Stream.of("portable", "operations", generated() ? "generated" : "", folder, folder + "-operations")
                 .map(name -> name + ".sql")
                 .filter(file -> Dialect.class.getResource(file) != null)
                 .toList();

@@ -1,4 +1,4 @@
--- What the operations API reads, in portable.sql's format. A database's own operations.sql, in its folder, replaces
+-- What the operations API reads, in portable.sql's format. A database's own file, beside this one, replaces
 -- the statements that it names.
 --
 -- Each statement walks one index from a position, and stops after :most rows. The engine filters what it returns, so a

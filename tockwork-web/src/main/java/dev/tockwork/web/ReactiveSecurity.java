@@ -2,6 +2,7 @@ package dev.tockwork.web;
 
 import dev.tockwork.web.api.Call;
 import dev.tockwork.web.api.Problem;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
@@ -34,6 +35,7 @@ import reactor.core.scheduler.Schedulers;
 
 /** What {@link ServletSecurity} does, under WebFlux. */
 final class ReactiveSecurity implements WebFilter, Ordered {
+    private static final int SHORT_BODY = 64 << 10;
     private static final String CSRF_TOKEN = CsrfToken.class.getName();
 
     private final Access access;
@@ -82,8 +84,22 @@ final class ReactiveSecurity implements WebFilter, Ordered {
                 .onErrorResume(Problem.class, problem -> {
                     response.setRawStatusCode(problem.status());
                     access.headers(problem).forEach(response.getHeaders()::set);
-                    return response.writeWith(Mono.just(response.bufferFactory().wrap(problem.body())));
+                    return skipShortBody(exchange.getRequest())
+                            .then(Mono.defer(() -> response.writeWith(
+                                    Mono.just(response.bufferFactory().wrap(problem.body())))));
                 });
+    }
+
+    /** Reactor Netty can overlook a connection's next request if a reply overtakes the end of this one. */
+    private static Mono<Void> skipShortBody(ServerHttpRequest request) {
+        long length = request.getHeaders().getContentLength();
+        return length <= 0 || length > SHORT_BODY
+                ? Mono.empty()
+                : request.getBody()
+                        .doOnNext(DataBufferUtils::release)
+                        .take(Duration.ofSeconds(2))
+                        .onErrorComplete()
+                        .then();
     }
 
     private SecurityWebFilterChain chain(Role role) {

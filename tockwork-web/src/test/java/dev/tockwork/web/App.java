@@ -25,6 +25,7 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.http.client.ReactorResourceFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.FileSystemUtils;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -126,6 +127,12 @@ public final class App implements AutoCloseable {
                     beans.registerBean(ApiGuard.class, Guard::new);
                     if (stack == Stack.REACTIVE) {
                         beans.registerBean(netty());
+                        // Closing one application would otherwise stop the event loops of those that are shared.
+                        beans.registerBean(ReactorResourceFactory.class, () -> {
+                            ReactorResourceFactory own = new ReactorResourceFactory();
+                            own.setUseGlobalResources(false);
+                            return own;
+                        });
                     }
                 });
         setup.accept(builder);

@@ -1,4 +1,4 @@
--- See ../operations.sql. Equalities are written as ranges, which only the intended index can serve in order.
+-- See operations.sql. Equalities are written as ranges, which only the intended index can serve in order.
 
 -- name: page.jobs_by_id (bulk)
 SELECT {page.job_columns} FROM tockwork_jobs j WHERE id = ANY (:id::bigint[])

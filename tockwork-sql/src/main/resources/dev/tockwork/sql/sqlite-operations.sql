@@ -1,4 +1,4 @@
--- See ../operations.sql. A comparison of rows does not seek as far as the id, so the ties are read separately.
+-- See operations.sql. A comparison of rows does not seek as far as the id, so the ties are read separately.
 
 -- name: page.ready_jobs
 SELECT * FROM (SELECT {page.job_columns} FROM tockwork_jobs j
