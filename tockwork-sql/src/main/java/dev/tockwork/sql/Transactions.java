@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -95,15 +96,19 @@ final class Transactions<C> {
     }
 
     <T> CompletableFuture<T> inTransaction(Link<C> link, String opening, Duration limit, Steps<T> steps) {
+        AtomicBoolean repeated = new AtomicBoolean();
         return retrying(
                 limit,
-                () -> inTurn(() -> Stages.always(
-                        orRollBack(
-                                link,
-                                () -> link.begin(opening)
-                                        .thenCompose(done -> steps.run(new SqlTables(link, statements)))
-                                        .thenCompose(value -> link.commit().thenApply(done -> value))),
-                        failure -> breaksLink(failure) ? Stages.done() : afterEnd(link))));
+                () -> inTurn(
+                        repeated.getAndSet(true),
+                        () -> Stages.always(
+                                orRollBack(
+                                        link,
+                                        () -> link.begin(opening)
+                                                .thenCompose(done -> steps.run(new SqlTables(link, statements)))
+                                                .thenCompose(
+                                                        value -> link.commit().thenApply(done -> value))),
+                                failure -> breaksLink(failure) ? Stages.done() : afterEnd(link))));
     }
 
     /** Undoes the settings that have outlived a transaction, or else destroys the connection. Never fails. */
@@ -128,7 +133,7 @@ final class Transactions<C> {
                 ? statements.script("transaction.open")
                 : isolated(
                         statements.script("transaction.open_for_handler", statements.options.idleTransactionTimeout()));
-        return retrying(POOL_LIMIT, () -> inTurn(() -> open.apply(opening)));
+        return retrying(POOL_LIMIT, () -> inTurn(false, () -> open.apply(opening)));
     }
 
     /** The script, after what makes its transaction READ COMMITTED. */
@@ -144,8 +149,11 @@ final class Transactions<C> {
                 failure -> failure.isEmpty() || breaksLink(failure) ? Stages.done() : link.rollback());
     }
 
-    private <T> CompletableFuture<T> inTurn(Callable<CompletableFuture<T>> call) {
-        return statements.dialect.embedded() ? writer.with(call) : Stages.attempt(call);
+    /** H2 ends some deadlocks only by timing all sides out, and side by side they would meet again. */
+    private <T> CompletableFuture<T> inTurn(boolean repeated, Callable<CompletableFuture<T>> call) {
+        return statements.dialect.embedded() || (repeated && statements.dialect == Dialect.H2)
+                ? writer.with(call)
+                : Stages.attempt(call);
     }
 
     <T> CompletableFuture<T> retrying(Duration limit, Callable<CompletableFuture<T>> call) {
