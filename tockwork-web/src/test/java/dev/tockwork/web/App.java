@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.springframework.beans.factory.config.RuntimeBeanReference;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -126,7 +127,12 @@ public final class App implements AutoCloseable {
                     beans.registerBean(Tockwork.class, () -> tockwork);
                     beans.registerBean(ApiGuard.class, Guard::new);
                     if (stack == Stack.REACTIVE) {
-                        beans.registerBean(netty());
+                        beans.registerBean(
+                                netty(),
+                                server -> server.getPropertyValues()
+                                        .add(
+                                                "resourceFactory",
+                                                new RuntimeBeanReference(ReactorResourceFactory.class)));
                         // Closing one application would otherwise stop the event loops of those that are shared.
                         beans.registerBean(ReactorResourceFactory.class, () -> {
                             ReactorResourceFactory own = new ReactorResourceFactory();
