@@ -78,7 +78,10 @@ class CutOverTest {
         try (Move move = new Move()) {
             Scheduler moved = move.tockwork("tockwork.import=true");
             moved.start();
-            Scheduler old = move.quartz("jobStore.useDBLocks=true");
+            // Quartz 2.3 reports only the error of its last try, in a transaction that the first has aborted.
+            Scheduler old = move.quartz(
+                    "jobStore.lockHandler.class=org.quartz.impl.jdbcjobstore.StdRowLockSemaphore",
+                    "jobStore.lockHandler.maxRetry=1");
 
             assertThatThrownBy(old::clear).hasMessageContaining("tockwork_fence");
             assertThatThrownBy(move.migration()::goBack).hasMessageContaining("Tockwork nodes run");
