@@ -41,11 +41,6 @@ final class Cluster implements AutoCloseable {
         Plan(String name, Database.Setup setup) {
             this(name, setup, SEED, 15, NodeMain.Engine.INTACT);
         }
-
-        /** The job types share a claim's free slots evenly, so on a slow machine a stream of bulk jobs needs many. */
-        int concurrency() {
-            return bulkPerSecond < 100 ? 32 : 3400;
-        }
     }
 
     final Path directory;
@@ -146,8 +141,7 @@ final class Cluster implements AutoCloseable {
                 slot.name(),
                 route.url(),
                 release.name(),
-                plan.engine.name(),
-                Integer.toString(plan.concurrency()));
+                plan.engine.name());
         Node node = new Node(name, slot, jvm, route, clock, Journal.of(directory, name));
         everyNode.add(node);
         nodes.put(slot, node);

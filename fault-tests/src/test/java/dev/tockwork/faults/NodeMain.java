@@ -52,8 +52,7 @@ final class NodeMain {
         return "the clock is " + minutes + " minutes off";
     }
 
-    /** Takes the cluster's directory, the node's name, a {@link Slot}, a URL, its release's kind, an {@link Engine}
-     * and its concurrency. */
+    /** Takes the cluster's directory, the node's name, a {@link Slot}, a URL, its release's kind and an {@link Engine}. */
     public static void main(String[] args) throws IOException, SchedulerException {
         stampLogWithTrueTime();
         Path directory = Path.of(args[0]);
@@ -66,7 +65,6 @@ final class NodeMain {
         Tockwork tockwork = configure(application, notebook, Kind.valueOf(args[4]))
                 .nodeName(node)
                 .tags(args[2])
-                .concurrency(Integer.parseInt(args[6]))
                 .build();
         Scheduler quartz = application instanceof JdbcApplication jdbc && Slot.valueOf(args[2]) != Slot.R2DBC
                 ? Quartz.node(directory.getFileName().toString(), node, jdbc.pool, notebook)

@@ -67,6 +67,18 @@ record HinderedDrain(Plan plan, String label, double target, boolean byDefault, 
                 trial -> Node.report("rate", Backlog.OF_MANY_TYPES.drain(trial, payload -> {})));
     }
 
+    static HinderedDrain besideTrickles() {
+        return of(
+                "drain-trickles",
+                "while jobs of " + Trickles.TYPES + " other types arrive",
+                0.7,
+                (trial, lab) -> {
+                    Backlog.PLAIN.load(trial);
+                    return lab.run(trial, "rate");
+                },
+                Trickles::drain);
+    }
+
     static HinderedDrain onFourNodes() {
         return of(
                 "drain-nodes",

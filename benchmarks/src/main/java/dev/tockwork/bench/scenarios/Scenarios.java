@@ -20,6 +20,7 @@ public final class Scenarios {
             new PrunedDrain(),
             HinderedDrain.delayed(),
             HinderedDrain.manyTypes(),
+            HinderedDrain.besideTrickles(),
             HinderedDrain.onFourNodes(),
             HinderedDrain.besideFutureJobs(),
             HinderedDrain.staleStatistics("drain-stale", 0),

@@ -51,7 +51,7 @@ final class Capacity implements Queues.Room {
             return Math.min(free, MAX_BATCH);
         }
         int fitting = (int) Math.max(1, Math.min(MAX_BATCH, MAX_BYTES / Math.max(1, meanBytes)));
-        int ahead = Math.min(pace.ahead(slots, node.nanos()), 2 * fitting);
+        int ahead = Math.min(pace.ahead(slots, node.nanos(), node.claimNanos), 2 * fitting);
         // Waiting until half has gone makes batches, where each free slot would otherwise cost a claim.
         return free + ahead < ahead / 2 ? 0 : Math.min(free + ahead, fitting);
     }
@@ -65,7 +65,7 @@ final class Capacity implements Queues.Room {
     private int fitting(Kind kind) {
         int slots = node.concurrency;
         int own = kind.transactional ? gate.limit : slots;
-        int ahead = kind.claimsLate() ? 0 : kind.pace.ahead(own, node.nanos());
+        int ahead = kind.claimsLate() ? 0 : kind.pace.ahead(own, node.nanos(), node.claimNanos);
         int room = own + ahead - (kind.transactional ? activeTransactional : kind.active);
         if (room <= 0 || room < Math.min(ahead, MAX_BATCH) / 2) {
             return own == slots ? FULL : 0;

@@ -147,7 +147,8 @@ final class Claimer {
         node.then(
                 () -> node.store.claim(claim),
                 (reply, arrivalNanos) -> {
-                    node.settings.observers().claimed(arrivalNanos - sentNanos);
+                    node.claimNanos = arrivalNanos - sentNanos;
+                    node.settings.observers().claimed(node.claimNanos);
                     try {
                         reply.ifPresentOrElse(jobs -> take(claim, jobs, sentNanos, arrivalNanos), () -> {
                             node.lease.suspend();
@@ -172,10 +173,10 @@ final class Claimer {
         }
         Holdings.Batch batch = new Holdings.Batch(claim.number(), node.clock);
         List<Attempt> attempts = new ArrayList<>(reply.jobs().size());
-        reply.jobs().forEach(job -> {
+        for (Claim.Claimed job : reply.jobs()) {
             Claim.Part part = claim.parts().get(job.part());
             attempts.add(new Attempt(job, Objects.requireNonNull(kinds.get(part.type())), part.priority(), batch));
-        });
+        }
         host.claimed(attempts);
     }
 

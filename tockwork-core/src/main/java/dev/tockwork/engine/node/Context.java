@@ -36,6 +36,9 @@ final class Context {
     /** From the latest reply. */
     ClockReading clock = new ClockReading(0, 0);
 
+    /** How long the latest claim took. */
+    long claimNanos;
+
     Context(long id, Settings settings, Database<?> database, NodeStore store, Platform platform, Services services) {
         this.id = id;
         this.settings = settings;

@@ -4,11 +4,15 @@ package dev.tockwork.engine.node;
 final class Pace {
     static final long HORIZON_NANOS = Context.millis(100);
 
-    /** Runs that ended, fading over the horizon: so about as many as end within one. */
+    /** Over fewer claims than this, a node that mostly waits for them would take itself for slow, and stay so. */
+    private static final int CLAIMS_REMEMBERED = 5;
+
+    /** Runs that ended, fading over the horizon or a few slow claims: so about as many as end within that time. */
     private double recent;
 
     private long updatedNanos;
     private double meanNanos = -1;
+    private long memoryNanos = HORIZON_NANOS;
 
     void ended(long runNanos, long nanos) {
         fade(nanos);
@@ -17,14 +21,15 @@ final class Pace {
     }
 
     /** The second bound keeps slow jobs that happen to end together from looking fast. */
-    int ahead(int slots, long nanos) {
+    int ahead(int slots, long nanos, long claimNanos) {
+        memoryNanos = Math.max(HORIZON_NANOS, CLAIMS_REMEMBERED * claimNanos);
         fade(nanos);
         return (int) Math.min(recent, slots * (double) HORIZON_NANOS / Math.max(1, meanNanos));
     }
 
     private void fade(long nanos) {
         if (recent > 0 && nanos != updatedNanos) {
-            recent *= Math.exp((updatedNanos - nanos) / (double) HORIZON_NANOS);
+            recent *= Math.exp((updatedNanos - nanos) / (double) memoryNanos);
         }
         updatedNanos = nanos;
     }

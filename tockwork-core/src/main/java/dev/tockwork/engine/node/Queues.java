@@ -31,6 +31,7 @@ final class Queues {
     private final Set<String> tags;
     private final NavigableMap<Integer, Map<Route, Position>> levels = new TreeMap<>(Comparator.reverseOrder());
     private final Map<Hint, Recheck> rechecks = new HashMap<>();
+    private final Shares shares = new Shares();
     /** A priority whose queues the last claim emptied. Lower ones go next, or a trickle there would starve them. */
     private @Nullable Integer emptied;
 
@@ -133,21 +134,16 @@ final class Queues {
                 }
             }
             if (full || !due.isEmpty()) {
-                return share(level.getKey(), List.copyOf(due.values()), room);
+                return share(level.getKey(), due, room);
             }
         }
         return List.of();
     }
 
-    private List<Claim.Part> share(int priority, List<Route> due, Room room) {
-        // Prefetching would never leave a slot free for a type that needs one.
-        int left = room.total(due.stream().anyMatch(route -> kind(route).claimsLate()));
+    private List<Claim.Part> share(int priority, Map<Kind, Route> due, Room room) {
         List<Claim.Part> parts = new ArrayList<>();
-        for (int i = 0; i < due.size() && left > 0; i++) {
-            Route route = due.get(i);
-            Kind kind = kind(route);
-            int limit = Math.min(Math.max(1, room.of(kind)), (left - 1) / (due.size() - i) + 1);
-            left -= limit;
+        shares.divide(due.keySet(), room).forEach((kind, limit) -> {
+            Route route = Objects.requireNonNull(due.get(kind));
             Position from = Objects.requireNonNull(level(priority).get(route));
             parts.add(new Claim.Part(
                     route.type,
@@ -159,7 +155,7 @@ final class Queues {
                     kind.claimsLate() ? 0 : AHEAD,
                     kind.lease,
                     kind.type.isAtMostOnce()));
-        }
+        });
         return parts;
     }
 
@@ -168,18 +164,21 @@ final class Queues {
         int[] counts = new int[claim.parts().size()];
         Claim.Claimed[] last = new Claim.Claimed[counts.length];
 
-        reply.jobs().forEach(job -> {
+        for (Claim.Claimed job : reply.jobs()) {
             counts[job.part()]++;
             last[job.part()] = job;
-        });
+        }
 
         emptied = claim.parts().get(0).priority();
+        Map<Kind, Boolean> filled = new HashMap<>();
         for (int i = 0; i < counts.length; i++) {
             Claim.Part part = claim.parts().get(i);
             Route route = new Route(part.type(), part.tag());
             Map<Route, Position> level = level(part.priority());
             Long later = reply.later().get(i);
-            if (reply.cutShort() || counts[i] == part.limit()) {
+            boolean full = reply.cutShort() || counts[i] == part.limit();
+            filled.put(kind(route), full);
+            if (full) {
                 emptied = null;
                 if (counts[i] > 0) {
                     level.remove(route);
@@ -192,6 +191,7 @@ final class Queues {
                 }
             }
         }
+        shares.claimed(filled);
     }
 
     /** Whether the last claim took all that was due in its queues, and no lower priority waits for its turn. */

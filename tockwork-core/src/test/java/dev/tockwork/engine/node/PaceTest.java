@@ -13,8 +13,8 @@ class PaceTest {
             pace.ended(1000, Context.millis(i));
         }
 
-        assertThat(pace.ahead(32, Context.millis(1000))).isBetween(95, 105);
-        assertThat(pace.ahead(32, Context.millis(2000))).isZero();
+        assertThat(pace.ahead(32, Context.millis(1000), 0)).isBetween(95, 105);
+        assertThat(pace.ahead(32, Context.millis(2000), 0)).isZero();
     }
 
     @Test
@@ -23,6 +23,16 @@ class PaceTest {
             pace.ended(Context.millis(1000), 0);
         }
 
-        assertThat(pace.ahead(32, 0)).isEqualTo(3);
+        assertThat(pace.ahead(32, 0, Context.millis(500))).isEqualTo(3);
+    }
+
+    @Test
+    void waitingForASlowClaimDoesNotMakeQuickJobsLookSlow() {
+        for (int i = 0; i < 100; i++) {
+            pace.ended(1000, 0);
+        }
+
+        assertThat(pace.ahead(32, Context.millis(300), Context.millis(300))).isBetween(75, 100);
+        assertThat(pace.ahead(32, Context.millis(1000), Context.millis(2))).isZero();
     }
 }

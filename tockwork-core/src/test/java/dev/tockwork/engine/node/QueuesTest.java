@@ -1,6 +1,7 @@
 package dev.tockwork.engine.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tockwork.JobType;
 import dev.tockwork.Outcome;
@@ -34,6 +35,32 @@ class QueuesTest {
         hint("b", 0, NOW);
 
         assertThat(plan(9)).containsExactly("a 5", "b 4");
+    }
+
+    @Test
+    void aBacklogHasTheNextClaimToItselfWhenTricklesLeaveTheirSharesUnused() {
+        hint("a", 0, NOW);
+        hint("b", 0, NOW);
+        hint("once", 0, NOW);
+        reply(queues.plan(NOW, room(100, 9)), 3);
+        hint("b", 0, NOW);
+        hint("once", 0, NOW);
+
+        List<Claim.Part> alone = queues.plan(NOW, room(100, 9));
+        assertThat(alone).extracting(Claim.Part::type, Claim.Part::limit).containsExactly(tuple("a", 100));
+        reply(alone, 100);
+        assertThat(plan(9)).containsExactly("b 3", "once 3", "a 3");
+    }
+
+    @Test
+    void tricklesAloneNeverWaitForEachOther() {
+        hint("a", 0, NOW);
+        hint("b", 0, NOW);
+        claim(10, 2);
+        hint("a", 0, NOW);
+        hint("b", 0, NOW);
+
+        assertThat(plan(10)).containsExactly("a 5", "b 5");
     }
 
     @Test
