@@ -3,6 +3,7 @@ package dev.tockwork.spi;
 import dev.tockwork.Transaction;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -28,6 +29,12 @@ public interface Database<C> {
      * taken. They must be ready to run.
      */
     CompletableFuture<List<JobTable.Inserted>> insert(List<NewJob> jobs);
+
+    /**
+     * Removes a page of what jobs have left behind, where a store keeps their keys apart. It waits for no lock, and
+     * returns where to go on from, if there may be more.
+     */
+    CompletableFuture<Optional<String>> sweepKeys(String after);
 
     /** Runs work in the caller's transaction, and does nothing else to that. */
     <T> CompletableFuture<T> join(Transaction transaction, Work<T> work);

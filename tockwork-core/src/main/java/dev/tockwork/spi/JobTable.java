@@ -45,14 +45,6 @@ public interface JobTable {
     /** A waiter of each type and tag, for each of these exclusions. */
     CompletableFuture<List<Long>> firstWaiters(Collection<String> exclusions);
 
-    /**
-     * Removes a page of what jobs have left behind, where a store keeps their keys apart. It waits for no lock, and
-     * returns where to go on from, if there may be more.
-     */
-    default CompletableFuture<Optional<String>> sweepKeys(String after) {
-        return Stages.of(Optional.empty());
-    }
-
     /** Reads one job, payload included. */
     CompletableFuture<Optional<JobRow>> describe(long id);
 

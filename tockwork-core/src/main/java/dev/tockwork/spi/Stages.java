@@ -12,6 +12,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Control flow over futures. */
 public final class Stages {
@@ -66,13 +67,16 @@ public final class Stages {
 
     /** Has {@code to} end as {@code from} does. */
     public static <T> void forward(CompletableFuture<T> from, CompletableFuture<T> to) {
-        from.whenComplete((value, failure) -> {
-            if (failure == null) {
-                to.complete(value);
-            } else {
-                to.completeExceptionally(failure);
-            }
-        });
+        from.whenComplete((value, failure) -> complete(to, value, failure));
+    }
+
+    /** With the failure, or if that is null with the value. */
+    public static <T> void complete(CompletableFuture<T> future, T value, @Nullable Throwable failure) {
+        if (failure == null) {
+            future.complete(value);
+        } else {
+            future.completeExceptionally(failure);
+        }
     }
 
     /** The exception itself, without the wrapper that futures add. */

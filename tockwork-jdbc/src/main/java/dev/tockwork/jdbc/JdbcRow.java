@@ -4,22 +4,22 @@ import dev.tockwork.sql.Row;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of the current row. Filling it in one loop spares the JIT from inlining the driver at every column's use. */
 final class JdbcRow implements Row {
-    /** Names are nearly always literals, and comparing them by identity leaves the JIT far less to inline. */
-    private final IdentityHashMap<String, Integer> columns = new IdentityHashMap<>();
+    private final Map<String, Integer> columns = new HashMap<>();
 
     private final @Nullable Object[] values;
 
     JdbcRow(ResultSetMetaData shape) throws SQLException {
         values = new Object[shape.getColumnCount()];
         for (int i = 0; i < values.length; i++) {
-            columns.put(shape.getColumnLabel(i + 1).toLowerCase(Locale.ROOT).intern(), i);
+            columns.put(shape.getColumnLabel(i + 1).toLowerCase(Locale.ROOT), i);
         }
     }
 
@@ -32,7 +32,6 @@ final class JdbcRow implements Row {
 
     @Override
     public @Nullable Object value(String column) {
-        Integer index = columns.get(column);
-        return values[index != null ? index : Objects.requireNonNull(columns.get(column.intern()), column)];
+        return values[Objects.requireNonNull(columns.get(column), column)];
     }
 }

@@ -12,6 +12,7 @@ import dev.tockwork.spi.Store;
 import dev.tockwork.spi.Work;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -56,6 +57,11 @@ record FramedDatabase<C>(Database<?> database, Function<Database<?>, Completable
     @Override
     public CompletableFuture<List<JobTable.Inserted>> insert(List<NewJob> jobs) {
         return database.insert(jobs);
+    }
+
+    @Override
+    public CompletableFuture<Optional<String>> sweepKeys(String after) {
+        return database.sweepKeys(after);
     }
 
     @Override

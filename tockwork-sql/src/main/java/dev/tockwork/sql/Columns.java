@@ -18,21 +18,27 @@ final class Columns<T> {
     }
 
     /** A column whose values are of one of the types that a {@link Session} takes. */
-    record Column<T>(Class<?> type, Getter<T, ?> getter) {}
+    record Column<T>(
+            Class<?> type, Getter<T, ?> getter, @Nullable Object usual) {}
 
     private final Map<String, Column<T>> columns = new HashMap<>();
     private final List<Getter<T, String>> bulky = new ArrayList<>();
 
     Columns<T> number(String name, Getter<T, ? extends Number> getter) {
-        columns.put(name, new Column<>(Long.class, item -> {
-            Number value = getter.get(item);
-            return value == null || value instanceof Long ? value : Long.valueOf(value.longValue());
-        }));
+        columns.put(
+                name,
+                new Column<>(
+                        Long.class,
+                        item -> {
+                            Number value = getter.get(item);
+                            return value == null || value instanceof Long ? value : Long.valueOf(value.longValue());
+                        },
+                        null));
         return this;
     }
 
     Columns<T> text(String name, Getter<T, String> getter) {
-        columns.put(name, new Column<>(String.class, getter));
+        columns.put(name, new Column<>(String.class, getter, null));
         return this;
     }
 
@@ -43,7 +49,13 @@ final class Columns<T> {
     }
 
     Columns<T> flag(String name, Getter<T, Boolean> getter) {
-        columns.put(name, new Column<>(Boolean.class, getter));
+        columns.put(name, new Column<>(Boolean.class, getter, null));
+        return this;
+    }
+
+    /** An array may leave this value out at its end, so a bulk statement must read a null as this value. */
+    Columns<T> usually(String name, Object usual) {
+        columns.computeIfPresent(name, (same, column) -> new Column<>(column.type, column.getter, usual));
         return this;
     }
 

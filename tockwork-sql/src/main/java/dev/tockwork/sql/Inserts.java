@@ -67,7 +67,7 @@ final class Inserts<C> {
         // A conflict has the transaction repeated, which then stores nothing.
         return transactions
                 .<List<Inserted>>onPool(
-                        Transactions.Mode.FULL,
+                        Query.fitOneRequest(SqlJobs.NEW, jobs) ? Transactions.Mode.ONCE : Transactions.Mode.FULL,
                         sql -> wary()
                                 ? Stages.of(List.of())
                                 : new SqlJobs(sql).insertAll(jobs).whenComplete((rows, failure) -> {
@@ -102,12 +102,14 @@ final class Inserts<C> {
                             .forEach(i -> answers.add(() -> Stages.forward(
                                     failure == null
                                             ? Stages.of(rows.get(i))
-                                            : jobs.size() > 1 && worthRepeatingAlone(failure)
-                                                    ? alone(jobs.get(i))
-                                                    : CompletableFuture.failedFuture(failure),
+                                            : afterFailure(jobs.get(i), jobs.size(), failure),
                                     group.get(i).result)));
                     answer(answers);
                 });
+    }
+
+    private CompletableFuture<Optional<Inserted>> afterFailure(NewJob job, int groupSize, Throwable failure) {
+        return groupSize > 1 && worthRepeatingAlone(failure) ? alone(job) : CompletableFuture.failedFuture(failure);
     }
 
     /** After a lost reply the group may have been stored. Only a tuned group gives up on a lock sooner than a lone job. */

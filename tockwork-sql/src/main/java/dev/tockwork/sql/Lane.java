@@ -120,7 +120,7 @@ final class Lane<C> {
                     synchronized (this) {
                         busy = false;
                     }
-                    complete(task, value, failure);
+                    Stages.complete(task.result, value, failure);
                     dispatch();
                 });
     }
@@ -166,7 +166,7 @@ final class Lane<C> {
 
     private <T> CompletableFuture<Void> runOnBorrowed(Link<C> link, Task<T> task) {
         return Stages.attempt(() -> transactions.run(link, task.mode, limit, task.steps))
-                .whenComplete((value, failure) -> complete(task, value, failure))
+                .whenComplete((value, failure) -> Stages.complete(task.result, value, failure))
                 .thenRun(() -> {});
     }
 
@@ -200,14 +200,6 @@ final class Lane<C> {
         }
         waiting.forEach(task -> task.result.completeExceptionally(closedError()));
         return link == null ? Stages.done() : transactions.offload(() -> link.close(inUse));
-    }
-
-    private static <T> void complete(Task<T> task, T value, @Nullable Throwable failure) {
-        if (failure == null) {
-            task.result.complete(value);
-        } else {
-            task.result.completeExceptionally(failure);
-        }
     }
 
     private static StoreException closedError() {

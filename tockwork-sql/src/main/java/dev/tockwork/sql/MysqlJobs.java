@@ -223,11 +223,6 @@ final class MysqlJobs extends SqlJobs {
         return keys.releaseAll(ids).thenCompose(done -> super.delete(ids));
     }
 
-    @Override
-    public CompletableFuture<Optional<String>> sweepKeys(String after) {
-        return keys.sweep(after);
-    }
-
     private static Optional<Key> key(NewJob job) {
         return Optional.ofNullable(job.key()).map(key -> new Key(job.type(), key));
     }

@@ -86,6 +86,12 @@ final class Query {
                 .thenApply(done -> rows);
     }
 
+    /** Whether a bulk statement takes all of these items at once. */
+    static <T> boolean fitOneRequest(Columns<T> columns, List<T> items) {
+        return items.size() <= Statement.BULK_ROWS
+                && items.stream().mapToLong(columns::size).sum() < SLICE_CHARS;
+    }
+
     private static <T> List<List<T>> slices(Statement statement, Columns<T> columns, Collection<T> items) {
         int mostRows = statement.mostRows();
         int mostChars = statement.repeats() ? PACKET_CHARS : SLICE_CHARS;
@@ -141,9 +147,9 @@ final class Query {
         int used = 0;
         for (int i = 0; i < array.length; i++) {
             array[i] = column.getter().get(items.get(i));
-            used = array[i] == null ? used : i + 1;
+            used = Objects.equals(array[i], column.usual()) ? used : i + 1;
         }
-        // Arrays that are unnested side by side are padded with nulls, and many columns hold nothing else.
+        // Arrays that are unnested side by side are padded with nulls, and many columns hold only their usual value.
         return used == array.length ? array : Arrays.copyOf(array, used);
     }
 

@@ -12,6 +12,7 @@ import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Work;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -66,6 +67,14 @@ final class SqlDatabase<C> implements Database<C> {
     @Override
     public CompletableFuture<List<JobTable.Inserted>> insert(List<NewJob> jobs) {
         return whileOpen(() -> inserts.insert(jobs));
+    }
+
+    @Override
+    public CompletableFuture<Optional<String>> sweepKeys(String after) {
+        return statements.dialect.mysql()
+                ? whileOpen(() ->
+                        transactions.onPool(Transactions.Mode.FULL, sql -> new MysqlKeys(sql, sql.jobs()).sweep(after)))
+                : Stages.of(Optional.empty());
     }
 
     @Override

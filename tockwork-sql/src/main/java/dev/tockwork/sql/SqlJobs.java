@@ -37,7 +37,13 @@ sealed class SqlJobs implements JobTable permits MysqlJobs {
             .text("tag", NewJob::tag)
             .text("state", job -> SqlTables.word(job.standing().state()))
             .flag("linked", job -> job.standing().linked())
-            .flag("managed", job -> job.standing().managed());
+            .flag("managed", job -> job.standing().managed())
+            .usually("priority", 0L)
+            .usually("delay", 0L)
+            .usually("tag", "")
+            .usually("state", "ready")
+            .usually("linked", false)
+            .usually("managed", false);
     private static final Columns<JobRow> CHANGED = new Columns<JobRow>()
             .number("id", job -> job.id)
             .text("state", job -> SqlTables.word(job.state))

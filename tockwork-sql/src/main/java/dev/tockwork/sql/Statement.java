@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
  * @param bulk whether the rows' parameters are arrays
  */
 record Statement(Text head, Text repeated, String joint, Text tail, boolean bulk) {
+    static final int BULK_ROWS = 5000;
+
     private static final Pattern REPEAT = Pattern.compile("<<(.*?)(,|\\sOR|\\sUNION ALL) \\.\\.\\.>>", Pattern.DOTALL);
     private static final Pattern PARAMETER = Pattern.compile("(?<!:):(\\w+)");
     private static final Text NOTHING = new Text("", List.of());
@@ -55,7 +57,7 @@ record Statement(Text head, Text repeated, String joint, Text tail, boolean bulk
      * statement that the server prepares can have 65,535 parameters.
      */
     int mostRows() {
-        return !repeats() ? 5000 : repeated.sql.contains(" FROM ") ? 100 : 999;
+        return !repeats() ? BULK_ROWS : repeated.sql.contains(" FROM ") ? 100 : 999;
     }
 
     String sql(int rows) {

@@ -55,9 +55,10 @@ SELECT count(pg_notify(:channel, hint)) AS sent FROM unnest(:name::text[]) hint
 INSERT INTO tockwork_jobs
     (type, key, priority, due_at, payload, context, exclusion, schedule, firing, expires_at, created_at, tag, state,
      linked, managed)
-SELECT type, key, priority, coalesce(due_at, (SELECT :now) + delay),
+SELECT type, key, coalesce(priority, 0), coalesce(due_at, (SELECT :now) + coalesce(delay, 0)),
        coalesce(payload, (SELECT s.payload FROM tockwork_schedules s WHERE s.name = r.schedule)),
-       context, exclusion, schedule, firing, expires_at, (SELECT :now), tag, state, linked, managed
+       context, exclusion, schedule, firing, expires_at, (SELECT :now), coalesce(tag, ''), coalesce(state, 'ready'),
+       linked IS TRUE, managed IS TRUE
 FROM (SELECT unnest(:type::text[]) AS type, unnest(:key::text[]) AS key, unnest(:priority::bigint[]) AS priority,
              unnest(:due_at::bigint[]) AS due_at, unnest(:delay::bigint[]) AS delay,
              unnest(:payload::text[]) AS payload, unnest(:context::text[]) AS context,

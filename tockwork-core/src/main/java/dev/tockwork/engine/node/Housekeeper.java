@@ -131,9 +131,7 @@ final class Housekeeper {
         round.within(ROUND_NANOS);
         syncSoon();
         catchUp();
-        if (!node.database.tuned() && !node.database.embedded()) {
-            sweepKeys("");
-        }
+        sweepKeys("");
         String after = lastExclusion;
         chore(() -> node.database.read(tables -> Stranded.look(tables, after)), stranded -> {
             lastExclusion = stranded.next();
@@ -147,9 +145,7 @@ final class Housekeeper {
     }
 
     private void sweepKeys(String after) {
-        chore(
-                () -> node.database.transact(tables -> tables.jobs().sweepKeys(after)),
-                next -> next.ifPresent(this::sweepKeys));
+        chore(() -> node.database.sweepKeys(after), next -> next.ifPresent(this::sweepKeys));
     }
 
     private void release(Stranded stranded) {
