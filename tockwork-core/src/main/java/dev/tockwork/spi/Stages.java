@@ -9,6 +9,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -68,6 +70,15 @@ public final class Stages {
     /** Has {@code to} end as {@code from} does. */
     public static <T> void forward(CompletableFuture<T> from, CompletableFuture<T> to) {
         from.whenComplete((value, failure) -> complete(to, value, failure));
+    }
+
+    /** For a task that must not be lost: it runs here if the executor has stopped, or the JVM has no thread to give. */
+    public static void executeSurely(Executor executor, Runnable task) {
+        try {
+            executor.execute(task);
+        } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+            task.run();
+        }
     }
 
     /** With the failure, or if that is null with the value. */

@@ -123,7 +123,7 @@ final class Inserts<C> {
     private void answer(Queue<Runnable> answers) {
         Runnable next = answers.poll();
         if (!answers.isEmpty()) {
-            executor.execute(() -> answer(answers));
+            Stages.executeSurely(executor, () -> answer(answers));
         }
         for (; next != null; next = answers.poll()) {
             next.run();

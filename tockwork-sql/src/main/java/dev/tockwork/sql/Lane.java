@@ -26,6 +26,7 @@ final class Lane<C> {
     private @Nullable Link<C> own;
     private boolean busy;
     private boolean borrowing;
+    private boolean closing;
     private boolean closed;
 
     private record Task<T>(Transactions.Mode mode, Transactions.Steps<T> steps, CompletableFuture<T> result) {}
@@ -97,7 +98,7 @@ final class Lane<C> {
                 busy = true;
                 task = queue.remove();
             }
-            if (borrows && !borrowing && own != null && !queue.isEmpty()) {
+            if (borrows && !borrowing && !closing && own != null && !queue.isEmpty()) {
                 borrowing = true;
                 borrow = true;
             }
@@ -171,7 +172,7 @@ final class Lane<C> {
     }
 
     private synchronized @Nullable Task<?> poll() {
-        return queue.poll();
+        return closing ? null : queue.poll();
     }
 
     /** A little longer than the server's own limit, whose error says more. */
@@ -181,6 +182,10 @@ final class Lane<C> {
 
     /** Gives work in flight a moment to end. A connection that is still in use after that is destroyed. */
     CompletableFuture<Void> close() {
+        synchronized (this) {
+            // What follows must queue for the lane's own connection, to tell when that is idle.
+            closing = true;
+        }
         CompletableFuture<Void> idle =
                 connected() ? submit(Transactions.Mode.READ, sql -> Stages.done()) : Stages.done();
         return Stages.quietly(idle.orTimeout(1, TimeUnit.SECONDS)).thenCompose(done -> closeNow());

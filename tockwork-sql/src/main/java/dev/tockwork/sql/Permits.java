@@ -41,7 +41,7 @@ final class Permits {
         }
         if (next != null) {
             // Not on this stack, which a driver that completes at once would grow with each waiter.
-            CompletableFuture.completedFuture(true).thenAcceptAsync(next::complete, executor);
+            Stages.executeSurely(executor, () -> next.complete(true));
         }
     }
 }

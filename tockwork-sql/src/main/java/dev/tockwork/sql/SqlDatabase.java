@@ -93,6 +93,12 @@ final class SqlDatabase<C> implements Database<C> {
 
     @Override
     public CompletableFuture<HandlerTransaction<C>> begin() {
+        // SQLite waits for its lock in native code. On a virtual thread that would take a carrier from the lock's
+        // holder.
+        return embedded() ? transactions.offload(this::beginHere) : beginHere();
+    }
+
+    private CompletableFuture<HandlerTransaction<C>> beginHere() {
         return driver.connect()
                 .thenCompose(link -> Stages.always(
                         Stages.attempt(() -> {

@@ -40,8 +40,9 @@ final class StarterContestant extends TockworkContestant {
     @Override
     public void close() {
         try (context) {
-            super.close();
             context.getBean(MeterRegistry.class).get("tockwork.node.running").gauge();
+        } finally {
+            super.close();
         }
     }
 }

@@ -22,17 +22,21 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 
 /** Drains a plain backlog while jobs of other types keep arriving, as they do in an application. */
 final class Trickles {
     static final int TYPES = 10;
     private static final int PERIOD_MILLIS = 20;
+    /** What arrives in half a second. */
+    private static final int MOST_WAITING = TYPES * 500 / PERIOD_MILLIS;
 
     private Trickles() {}
 
     static void drain(Trial trial) throws Exception {
         Tally tally = new Tally(trial.size());
+        LongAdder waiting = new LongAdder();
         List<JobType<Void>> others =
                 IntStream.range(0, TYPES).mapToObj(Trickles::type).toList();
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
@@ -43,17 +47,23 @@ final class Trickles {
                         tally.ran(payload);
                         return Outcome.done();
                     });
-            others.forEach(type -> builder.handle(type, (nothing, run) -> Outcome.done()));
+            others.forEach(type -> builder.handle(type, (nothing, run) -> {
+                waiting.decrement();
+                return Outcome.done();
+            }));
             try (Tockwork node = builder.build()) {
                 List<Job<Void>> jobs = others.stream().map(JobType::job).toList();
-                Future<?> arrivals =
-                        timer.scheduleAtFixedRate(() -> node.enqueueAll(jobs), 0, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+                Future<?> arrivals = timer.scheduleAtFixedRate(
+                        () -> waiting.add(node.enqueueAll(jobs).size()), 0, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
                 Instant began = Instant.now();
                 node.start();
                 tally.await();
                 if (!arrivals.cancel(false)) {
                     // It has failed, so this throws.
                     arrivals.get();
+                }
+                if (waiting.sum() > MOST_WAITING) {
+                    throw new IllegalStateException("The backlog held up " + waiting + " jobs of the other types");
                 }
                 Node.report(
                         "rate",

@@ -41,8 +41,9 @@ final class Dispatcher {
     void offer(List<Attempt> attempts) {
         change(() -> {
             for (Attempt attempt : attempts) {
-                // A connection is free for a transactional job now, and may not be for long.
-                attempt.turn = attempt.kind.transactional ? -1 : turns++;
+                // A connection or a place under a limit is held for these, and may not be for long.
+                boolean first = attempt.kind.transactional || attempt.kind.claimsLate();
+                attempt.turn = (first ? Long.MIN_VALUE : 0) + turns++;
                 attempt.offered = true;
                 ready.add(attempt);
             }

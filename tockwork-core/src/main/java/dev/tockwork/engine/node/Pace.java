@@ -7,6 +7,8 @@ final class Pace {
     /** Over fewer claims than this, a node that mostly waits for them would take itself for slow, and stay so. */
     private static final int CLAIMS_REMEMBERED = 5;
 
+    private static final long LONGEST_MEMORY_NANOS = Context.millis(1000);
+
     /** Runs that ended, fading over the horizon or a few slow claims: so about as many as end within that time. */
     private double recent;
 
@@ -22,7 +24,7 @@ final class Pace {
 
     /** The second bound keeps slow jobs that happen to end together from looking fast. */
     int ahead(int slots, long nanos, long claimNanos) {
-        memoryNanos = Math.max(HORIZON_NANOS, CLAIMS_REMEMBERED * claimNanos);
+        memoryNanos = Math.max(HORIZON_NANOS, Math.min(CLAIMS_REMEMBERED * claimNanos, LONGEST_MEMORY_NANOS));
         fade(nanos);
         return (int) Math.min(recent, slots * (double) HORIZON_NANOS / Math.max(1, meanNanos));
     }

@@ -35,8 +35,6 @@ final class Queues {
     /** A priority whose queues the last claim emptied. Lower ones go next, or a trickle there would starve them. */
     private @Nullable Integer emptied;
 
-    private record Route(String type, String tag) {}
-
     private record Position(long dueAt, long id) {}
 
     private record Recheck(long dueAt, long at, long delay) {}
@@ -86,7 +84,7 @@ final class Queues {
     private void rewind(Hint queue, long dueAt) {
         level(queue.priority())
                 .merge(
-                        new Route(queue.type(), queue.tag()),
+                        route(queue.type(), queue.tag()),
                         new Position(dueAt, 0),
                         (old, hinted) -> old.dueAt < dueAt ? old : hinted);
     }
@@ -96,7 +94,7 @@ final class Queues {
         Map<Integer, Set<Route>> found = new HashMap<>();
         for (NodeStore.Head head : heads) {
             if (serves(head.type(), head.tag())) {
-                Route route = new Route(head.type(), head.tag());
+                Route route = route(head.type(), head.tag());
                 level(head.priority()).put(route, new Position(head.dueAt(), head.id()));
                 found.computeIfAbsent(head.priority(), unused -> new HashSet<>())
                         .add(route);
@@ -119,18 +117,17 @@ final class Queues {
 
     private List<Claim.Part> plan(Map<Integer, Map<Route, Position>> from, long now, Room room) {
         for (Map.Entry<Integer, Map<Route, Position>> level : from.entrySet()) {
-            // A claim takes one tag of each type, and the others have the next turns.
-            Map<Kind, Route> due = new LinkedHashMap<>();
+            List<Route> due = new ArrayList<>();
             boolean full = false;
             for (Map.Entry<Route, Position> queue : level.getValue().entrySet()) {
-                Kind kind = kind(queue.getKey());
+                Kind kind = queue.getKey().kind();
                 int fitting = claimAt(kind, queue.getValue()) <= now ? room.of(kind) : 0;
                 if (fitting == Room.NOT_YET_KNOWN) {
                     return List.of();
                 }
                 full |= fitting == Room.FULL;
                 if (fitting > 0) {
-                    due.putIfAbsent(kind, queue.getKey());
+                    due.add(queue.getKey());
                 }
             }
             if (full || !due.isEmpty()) {
@@ -140,14 +137,14 @@ final class Queues {
         return List.of();
     }
 
-    private List<Claim.Part> share(int priority, Map<Kind, Route> due, Room room) {
+    private List<Claim.Part> share(int priority, List<Route> due, Room room) {
         List<Claim.Part> parts = new ArrayList<>();
-        shares.divide(due.keySet(), room).forEach((kind, limit) -> {
-            Route route = Objects.requireNonNull(due.get(kind));
+        shares.divide(due, room).forEach((route, limit) -> {
+            Kind kind = route.kind();
             Position from = Objects.requireNonNull(level(priority).get(route));
             parts.add(new Claim.Part(
-                    route.type,
-                    route.tag,
+                    kind.type.name(),
+                    route.tag(),
                     priority,
                     from.dueAt,
                     from.id,
@@ -169,15 +166,15 @@ final class Queues {
             last[job.part()] = job;
         }
 
-        emptied = claim.parts().get(0).priority();
-        Map<Kind, Boolean> filled = new HashMap<>();
+        emptied = shares.passedOver() ? null : claim.parts().get(0).priority();
+        Map<Route, Boolean> filled = new HashMap<>();
         for (int i = 0; i < counts.length; i++) {
             Claim.Part part = claim.parts().get(i);
-            Route route = new Route(part.type(), part.tag());
+            Route route = route(part.type(), part.tag());
             Map<Route, Position> level = level(part.priority());
             Long later = reply.later().get(i);
             boolean full = reply.cutShort() || counts[i] == part.limit();
-            filled.put(kind(route), full);
+            filled.put(route, full);
             if (full) {
                 emptied = null;
                 if (counts[i] > 0) {
@@ -205,7 +202,7 @@ final class Queues {
         long next = Long.MAX_VALUE;
         for (Map<Route, Position> level : levels.values()) {
             for (Map.Entry<Route, Position> queue : level.entrySet()) {
-                long at = claimAt(kind(queue.getKey()), queue.getValue());
+                long at = claimAt(queue.getKey().kind(), queue.getValue());
                 next = at > now ? Math.min(next, at) : next;
             }
         }
@@ -234,7 +231,7 @@ final class Queues {
         return levels.computeIfAbsent(priority, unused -> new LinkedHashMap<>());
     }
 
-    private Kind kind(Route route) {
-        return Objects.requireNonNull(kinds.get(route.type));
+    private Route route(String type, String tag) {
+        return new Route(Objects.requireNonNull(kinds.get(type)), tag);
     }
 }

@@ -18,7 +18,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -40,14 +39,8 @@ final class Runner<C> {
         this.database = database;
         this.bindings = bindings;
         this.gate = gate;
-        workers = task -> {
-            try {
-                node.platform.workers().execute(task);
-            } catch (RejectedExecutionException stopped) {
-                // A connection that arrives after the node has stopped must still go back.
-                task.run();
-            }
-        };
+        // A connection that arrives after the node has stopped must still go back.
+        workers = task -> Stages.executeSurely(node.platform.workers(), task);
         endings = new SerialExecutor(workers);
     }
 

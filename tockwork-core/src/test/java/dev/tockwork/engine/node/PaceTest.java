@@ -32,7 +32,7 @@ class PaceTest {
             pace.ended(1000, 0);
         }
 
-        assertThat(pace.ahead(32, Context.millis(300), Context.millis(300))).isBetween(75, 100);
+        assertThat(pace.ahead(32, Context.millis(300), Context.millis(300))).isBetween(70, 100);
         assertThat(pace.ahead(32, Context.millis(1000), Context.millis(2))).isZero();
     }
 }

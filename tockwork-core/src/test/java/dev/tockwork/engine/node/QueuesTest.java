@@ -27,7 +27,7 @@ class QueuesTest {
                     kind(JobType.of("b")),
                     "once",
                     kind(JobType.of("once").atMostOnce())),
-            Set.of());
+            Set.of("x"));
 
     @Test
     void typesOfOnePriorityShareTheRoom() {
@@ -50,6 +50,20 @@ class QueuesTest {
         assertThat(alone).extracting(Claim.Part::type, Claim.Part::limit).containsExactly(tuple("a", 100));
         reply(alone, 100);
         assertThat(plan(9)).containsExactly("b 3", "once 3", "a 3");
+    }
+
+    @Test
+    void theClaimThatIsOwedGoesToTheTagThatWantedMoreAndLetsNoLowerPriorityAhead() {
+        hint("a", 5, NOW);
+        queues.note(new Hint("a", "x", 5, NOW, true), NOW);
+        hint("b", 5, NOW);
+        hint("once", 0, NOW);
+        claim(10, 5);
+
+        List<Claim.Part> owed = queues.plan(NOW, room(10, 10));
+        assertThat(owed).extracting(Claim.Part::type, Claim.Part::tag).containsExactly(tuple("a", ""));
+        reply(owed, 1);
+        assertThat(queues.plan(NOW, room(10, 10))).extracting(Claim.Part::tag).containsExactly("x");
     }
 
     @Test
