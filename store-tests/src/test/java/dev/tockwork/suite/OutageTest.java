@@ -35,7 +35,9 @@ import dev.tockwork.suite.fixture.Recorder;
 import dev.tockwork.suite.fixture.StoreTest;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 
 class OutageTest {
     @StoreTest(bothStyles = true)
@@ -104,6 +106,30 @@ class OutageTest {
         node.reconnect();
 
         assertThat(cluster.awaitFinished(id)).containsExactly(INTERRUPTED, DONE);
+    }
+
+    @StoreTest(except = {SQLITE, H2})
+    void transactionalHandlerHearsOfItsStopEvenIfItsStatementCannotBeEnded(Cluster cluster) throws Exception {
+        Gate gate = cluster.gate();
+        CountDownLatch told = new CountDownLatch(1);
+        Node node = cluster.node()
+                .unreliable()
+                .handleInTransaction(TEXT.timeout(Duration.ofSeconds(2)), (text, run, notes) -> {
+                    run.onCancel(told::countDown);
+                    gate.pass();
+                    notes.write(text);
+                    return Outcome.done();
+                })
+                .start();
+        cluster.enqueue(TEXT.with("a"));
+        gate.awaitArrivals(1);
+
+        node.proxy().blackhole();
+        gate.open();
+
+        // MariaDB's driver tries for 30 s to reach the server.
+        assertThat(told.await(20, TimeUnit.SECONDS)).isTrue();
+        node.reconnect();
     }
 
     @StoreTest(except = {SQLITE, H2})

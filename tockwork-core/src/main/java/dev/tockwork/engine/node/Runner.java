@@ -121,7 +121,8 @@ final class Runner<C> {
                 return transaction.rollback().thenApply(done -> Ending.handedBack(NO_CONNECTION_DELAY));
             }
             // An interrupt does not reach a handler that waits for the database, and its locks must go at once.
-            attempt.onStop(transaction::abort);
+            // Without a network that can hang, which must not hold up the handler's own actions on a stop.
+            attempt.onStop(() -> workers.execute(transaction::abort));
             Run run = new RunView(attempt, node, transaction.transaction());
             CompletableFuture<Ending> handled = call(attempt, run, () -> body.run(run, transaction.connection()));
             CompletableFuture<Ending> ended = onWorker(
