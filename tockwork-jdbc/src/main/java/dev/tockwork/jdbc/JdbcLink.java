@@ -49,11 +49,18 @@ final class JdbcLink implements Link<Connection> {
         session = new JdbcSession(connection, false);
         formerAutoCommit = connection.getAutoCommit();
         formerTimeout = connection.getNetworkTimeout();
-        connection.setAutoCommit(true);
+        switchAutoCommit(true);
         if (connection.getMetaData().getDatabaseProductName().equals("H2")) {
             // It cannot set the isolation level of a single transaction.
             formerIsolation = connection.getTransactionIsolation();
             isolate(Connection.TRANSACTION_READ_COMMITTED);
+        }
+    }
+
+    /** MySQL's driver asks the server even if nothing changes. */
+    private void switchAutoCommit(boolean on) throws SQLException {
+        if (connection.getAutoCommit() != on) {
+            connection.setAutoCommit(on);
         }
     }
 
@@ -206,7 +213,7 @@ final class JdbcLink implements Link<Connection> {
             }
             connection.setNetworkTimeout(Runnable::run, formerTimeout);
             isolate(formerIsolation);
-            connection.setAutoCommit(formerAutoCommit);
+            switchAutoCommit(formerAutoCommit);
             return true;
         } finally {
             turn.unlock();

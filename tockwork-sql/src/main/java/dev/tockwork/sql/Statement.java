@@ -53,11 +53,11 @@ record Statement(Text head, Text repeated, String joint, Text tail, boolean bulk
     }
 
     /**
-     * MariaDB turns a list of 1,000 into a join, which may scan. A union opens its tables once for each part. A
-     * statement that the server prepares can have 65,535 parameters.
+     * MariaDB turns a list of 1,000 into a join, which may scan. A union opens its tables once for each part, and
+     * each row that is found is tried against every alternative. A statement that the server prepares can have 65,535 parameters.
      */
     int mostRows() {
-        return !repeats() ? BULK_ROWS : repeated.sql.contains(" FROM ") ? 100 : 999;
+        return !repeats() ? BULK_ROWS : repeated.sql.contains(" FROM ") || joint.contains("OR") ? 100 : 999;
     }
 
     String sql(int rows) {

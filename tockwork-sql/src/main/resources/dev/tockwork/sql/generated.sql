@@ -49,6 +49,10 @@ ORDER BY name LIMIT :most
 SELECT min(id) AS id FROM tockwork_jobs {by.line} WHERE state = 'waiting' AND waits_for IN (<<:name, ...>>)
 GROUP BY waits_for, type, tag
 
+-- name: edge.met
+SELECT {edge.columns} FROM tockwork_edges {index.hint} (tockwork_edges_child)
+WHERE child IN (<<:id, ...>>) AND state = 'met' ORDER BY parent
+
 -- name: edge.notices
 SELECT {edge.columns} FROM tockwork_edges {index.hint} (tockwork_edges_child) WHERE child = 0
 ORDER BY /*H2 child, */ state, parent LIMIT :most {lock}
