@@ -58,8 +58,9 @@ public final class Crowds {
             if (unfinished && fault.type().endsProcess() && fault.struck(run.node())) {
                 end = Math.min(end, fault.to());
             }
-            // Nothing can stop a frozen handler from carrying on when it thaws.
-            if (fault.type().stallsProcess() && fault.voids(run)) {
+            // Nothing can stop a handler that is frozen, or stuck in its driver.
+            boolean stuck = fault.type() == Fault.Type.PARTITION && run.end() == Trace.End.INTERRUPTED_IN_DRIVER;
+            if ((fault.type().stallsProcess() || stuck) && fault.voids(run)) {
                 end = Math.min(end, fault.from());
             }
         }

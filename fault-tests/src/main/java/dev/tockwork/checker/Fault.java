@@ -76,7 +76,7 @@ public record Fault(Type type, @Nullable String node, long from, long to) {
                 && (run.end() == Trace.End.UNFINISHED || run.endedAt() >= from - EXPOSURE);
         return exposed
                 && switch (type) {
-                    case TERMINATE -> run.end() == Trace.End.INTERRUPTED;
+                    case TERMINATE -> run.interrupted();
                     case CUT -> run.kind() == Kind.TRANSACTIONAL;
                     default -> mayCostTheLease();
                 };

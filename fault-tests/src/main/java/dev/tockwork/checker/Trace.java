@@ -32,8 +32,15 @@ public record Trace(
         /** It threw or outlasted its timeout, because its kind does. */
         FAILED,
         INTERRUPTED,
+        /** It was told to stop inside MariaDB's JDBC driver, which cannot end a statement without a network. */
+        INTERRUPTED_IN_DRIVER,
         /** Its transaction's connection failed. */
         BROKEN
+    }
+
+    /** Whether the handler left because it was told to stop. */
+    public boolean interrupted() {
+        return end == End.INTERRUPTED || end == End.INTERRUPTED_IN_DRIVER;
     }
 
     public Trace ended(long at, End how) {

@@ -64,6 +64,16 @@ class CheckerTest {
     }
 
     @Test
+    void onlyAPartitionExplainsOverlappingWithARunThatIsStuckInItsDriver() {
+        run("a", Kind.PLAIN, "job", 1, 1, 10, Trace.End.INTERRUPTED_IN_DRIVER);
+        finish(run("b", Kind.PLAIN, "job", 1, 2, 10, DONE));
+        faults.add(new Fault(Fault.Type.DATABASE_CRASH, null, 10 * SECOND, 11 * SECOND));
+        assertThat(broken()).containsExactly(ONE_OWNER);
+        faults.add(new Fault(Fault.Type.PARTITION, "a", 10 * SECOND, 11 * SECOND));
+        assertThat(broken()).isEmpty();
+    }
+
+    @Test
     void noFaultExplainsRepeatingAnAtMostOnceJob() {
         run("a", Kind.AT_MOST_ONCE, "job", 1, 1, 10, UNFINISHED);
         faults.add(new Fault(Fault.Type.KILL, "a", 11 * SECOND, 11 * SECOND));

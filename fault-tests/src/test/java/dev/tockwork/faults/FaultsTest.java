@@ -129,12 +129,12 @@ class FaultsTest {
             assertThat(evidence.history()).noneMatch(entry -> entry.result().equals("lost"));
             List<Fault> faults = evidence.faults();
             assertThat(faults.subList(0, 3))
-                    .allSatisfy(fault -> assertThat(Verdict.runsHitBy(fault, evidence))
-                            .allMatch(run -> run.end() != Trace.End.INTERRUPTED));
+                    .allSatisfy(fault ->
+                            assertThat(Verdict.runsHitBy(fault, evidence)).allMatch(run -> !run.interrupted()));
             assertThat(faults.subList(3, 5))
                     .allSatisfy(fault -> assertThat(Verdict.runsHitBy(fault, evidence))
                             .filteredOn(run -> run.held() && !run.kind().isQuartz())
-                            .allMatch(run -> run.end() == Trace.End.INTERRUPTED));
+                            .allMatch(Trace::interrupted));
         }
     }
 

@@ -12,7 +12,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 
 /** Blocking handlers on HikariCP with its default settings. */
@@ -79,19 +78,14 @@ final class JdbcApplication implements Application<Connection> {
     }
 
     private void write(Notebook.Note note, Run run, Connection transaction) throws SQLException {
-        // Nothing gets a thread out of MariaDB's driver while the network is down. It has then run no code of its
-        // own since it was told to stop, and its transaction cannot commit.
-        AtomicBoolean unreachable = new AtomicBoolean(pool.getJdbcUrl().startsWith("jdbc:mariadb:"));
-        run.onCancel(() -> {
-            if (unreachable.get()) {
-                note.end(End.INTERRUPTED);
-            }
-        });
         try (Statement statement = transaction.createStatement()) {
             statement.executeUpdate(note.effect());
             statement.execute(note.signature());
+            run.client().enqueue(note.child().as(Kind.CHILD));
+        } finally {
+            if (run.isCancelled() && pool.getJdbcUrl().startsWith("jdbc:mariadb:")) {
+                note.end(End.INTERRUPTED_IN_DRIVER);
+            }
         }
-        run.client().enqueue(note.child().as(Kind.CHILD));
-        unreachable.set(false);
     }
 }

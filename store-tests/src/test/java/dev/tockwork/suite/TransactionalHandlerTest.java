@@ -108,6 +108,25 @@ class TransactionalHandlerTest {
     }
 
     @StoreTest
+    void handlerThatReturnsDoneWhenItIsStoppedCommitsNothing(Cluster cluster) {
+        Node node = cluster.node()
+                .handleInTransaction(TEXT.timeout(Duration.ofMillis(500)).retry(Retry.none()), (text, run, notes) -> {
+                    notes.write(text);
+                    // Spinning, it is there before its connection can be broken.
+                    while (!run.isCancelled()) {
+                        Thread.yield();
+                    }
+                    return Outcome.done();
+                })
+                .start();
+
+        cluster.awaitState(cluster.enqueue(TEXT.with("half")), State.FAILED);
+
+        node.close();
+        assertThat(cluster.notes()).isEmpty();
+    }
+
+    @StoreTest
     void hungHandlerLosesItsTransactionAndItsLocks(Cluster cluster) {
         Gate gate = cluster.gate();
         cluster.database().execute("CREATE UNIQUE INDEX one_note ON notes (note)");

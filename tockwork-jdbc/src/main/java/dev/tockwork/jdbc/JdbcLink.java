@@ -49,18 +49,11 @@ final class JdbcLink implements Link<Connection> {
         session = new JdbcSession(connection, false);
         formerAutoCommit = connection.getAutoCommit();
         formerTimeout = connection.getNetworkTimeout();
-        switchAutoCommit(true);
+        connection.setAutoCommit(true);
         if (connection.getMetaData().getDatabaseProductName().equals("H2")) {
             // It cannot set the isolation level of a single transaction.
             formerIsolation = connection.getTransactionIsolation();
             isolate(Connection.TRANSACTION_READ_COMMITTED);
-        }
-    }
-
-    /** MySQL's driver asks the server even if nothing changes. */
-    private void switchAutoCommit(boolean on) throws SQLException {
-        if (connection.getAutoCommit() != on) {
-            connection.setAutoCommit(on);
         }
     }
 
@@ -213,7 +206,10 @@ final class JdbcLink implements Link<Connection> {
             }
             connection.setNetworkTimeout(Runnable::run, formerTimeout);
             isolate(formerIsolation);
-            switchAutoCommit(formerAutoCommit);
+            // MySQL's driver would ask the server even if nothing changes.
+            if (!formerAutoCommit) {
+                connection.setAutoCommit(false);
+            }
             return true;
         } finally {
             turn.unlock();

@@ -88,13 +88,14 @@ final class Query {
 
     /** Whether a bulk statement takes all of these items at once. */
     static <T> boolean fitOneRequest(Columns<T> columns, List<T> items) {
-        return items.size() <= Statement.BULK_ROWS
-                && items.stream().mapToLong(columns::size).sum() < SLICE_CHARS;
+        return slices(Statement.BULK_ROWS, SLICE_CHARS, columns, items).size() == 1;
     }
 
     private static <T> List<List<T>> slices(Statement statement, Columns<T> columns, Collection<T> items) {
-        int mostRows = statement.mostRows();
-        int mostChars = statement.repeats() ? PACKET_CHARS : SLICE_CHARS;
+        return slices(statement.mostRows(), statement.repeats() ? PACKET_CHARS : SLICE_CHARS, columns, items);
+    }
+
+    private static <T> List<List<T>> slices(int mostRows, int mostChars, Columns<T> columns, Collection<T> items) {
         List<List<T>> slices = new ArrayList<>();
         List<T> slice = new ArrayList<>();
         long size = 0;

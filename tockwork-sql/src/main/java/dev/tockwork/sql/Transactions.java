@@ -170,7 +170,10 @@ final class Transactions<C> {
             return Stages.done()
                     .thenComposeAsync(
                             done -> retrying(deadlineNanos, retries + 1, call),
-                            CompletableFuture.delayedExecutor(pause, TimeUnit.MILLISECONDS, driver.executor()));
+                            CompletableFuture.delayedExecutor(
+                                    pause,
+                                    TimeUnit.MILLISECONDS,
+                                    task -> Stages.executeSurely(driver.executor(), task)));
         });
     }
 

@@ -251,7 +251,16 @@ final class Attempt extends Held {
             }
         }
         if (!actions.isEmpty()) {
+            runOnWorker(actions, platform);
+        }
+    }
+
+    /** Never on the loop, since they may block. */
+    private void runOnWorker(List<Runnable> actions, Platform platform) {
+        try {
             platform.workers().execute(() -> actions.forEach(this::runQuietly));
+        } catch (OutOfMemoryError noThread) {
+            platform.schedule(Context.millis(100), () -> runOnWorker(actions, platform));
         }
     }
 

@@ -41,7 +41,7 @@ final class Dispatcher {
     void offer(List<Attempt> attempts) {
         change(() -> {
             for (Attempt attempt : attempts) {
-                // A connection or a place under a limit is held for these, and may not be for long.
+                // These were claimed for a free slot or connection, which jobs that were fetched ahead must not take.
                 boolean first = attempt.kind.transactional || attempt.kind.claimsLate();
                 attempt.turn = (first ? Long.MIN_VALUE : 0) + turns++;
                 attempt.offered = true;

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -44,7 +45,7 @@ final class Runner<C> {
         endings = new SerialExecutor(workers);
     }
 
-    /** The future never fails. For a blocking handler it is complete on return. */
+    /** The future never fails. For a blocking handler it is usually complete on return. */
     CompletableFuture<Ending> run(Attempt attempt, String payload) {
         return Stages.attempt(
                         () -> run(attempt, Objects.requireNonNull(bindings.get(attempt.kind.type.name())), payload))
@@ -121,20 +122,30 @@ final class Runner<C> {
                 return transaction.rollback().thenApply(done -> Ending.handedBack(NO_CONNECTION_DELAY));
             }
             // An interrupt does not reach a handler that waits for the database, and its locks must go at once.
-            // Without a network that can hang, which must not hold up the handler's own actions on a stop.
-            attempt.onStop(() -> workers.execute(transaction::abort));
+            // That can hang while a network is down, and must not hold up the handler's own actions on a stop.
+            attempt.onStop(database.embedded() ? transaction::abort : () -> workers.execute(transaction::abort));
             Run run = new RunView(attempt, node, transaction.transaction());
             CompletableFuture<Ending> handled = call(attempt, run, () -> body.run(run, transaction.connection()));
-            CompletableFuture<Ending> ended = onWorker(
-                    handled,
-                    () -> !handled.isCompletedExceptionally() && handled.join().kind() == Ending.Kind.DONE
-                            ? commit(attempt, transaction, handled.join())
-                            : rollBack(attempt, transaction).thenCompose(done -> handled));
+            CompletableFuture<Ending> ended = onWorker(handled, () -> conclude(attempt, transaction, handled));
             Function<Throwable, Ending> failed = failure -> transaction.broken()
                     ? Verdicts.disconnected(attempt, Stages.cause(failure), NO_CONNECTION_DELAY, node, span(attempt))
                     : Verdicts.threw(attempt, Stages.cause(failure), node, span(attempt));
             return ended.isDone() ? ended.exceptionally(failed) : ended.exceptionallyAsync(failed, endings);
         });
+    }
+
+    /** A handler that was stopped may have returned with half of its writes made, so that never commits. */
+    private CompletableFuture<Ending> conclude(
+            Attempt attempt, HandlerTransaction<C> transaction, CompletableFuture<Ending> handled) {
+        if (handled.isCompletedExceptionally() || handled.join().kind() != Ending.Kind.DONE) {
+            return rollBack(attempt, transaction).thenCompose(done -> handled);
+        }
+        if (attempt.stopReason() != null) {
+            return rollBack(attempt, transaction).thenApply(done -> {
+                throw new CancellationException("Its transaction was rolled back");
+            });
+        }
+        return commit(attempt, transaction, handled.join());
     }
 
     /** A stopped handler may still be writing on another thread, and after a mere rollback that would autocommit. */

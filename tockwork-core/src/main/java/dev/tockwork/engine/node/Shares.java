@@ -9,8 +9,8 @@ import java.util.Set;
 
 /**
  * Divides a claim's room evenly among the types that are due. Nobody knows beforehand how many jobs a type has. So when
- * some leave their shares unused, those that wanted more have the next claim to themselves, or a backlog beside many
- * trickles would get a sliver of every claim.
+ * some leave their shares unused, those that wanted more have the next claim to themselves, and so on among them. Otherwise
+ * a backlog beside many trickles would get a sliver of every claim.
  */
 final class Shares {
     /** Of the last division: those that could have taken more. */
