@@ -36,6 +36,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 
 class TransactionalHandlerTest {
     @StoreTest(bothStyles = true)
@@ -112,9 +113,9 @@ class TransactionalHandlerTest {
         Node node = cluster.node()
                 .handleInTransaction(TEXT.timeout(Duration.ofMillis(500)).retry(Retry.none()), (text, run, notes) -> {
                     notes.write(text);
-                    // Spinning, it is there before its connection can be broken.
+                    // The interrupt wakes it before its connection can be broken.
                     while (!run.isCancelled()) {
-                        Thread.yield();
+                        LockSupport.park();
                     }
                     return Outcome.done();
                 })

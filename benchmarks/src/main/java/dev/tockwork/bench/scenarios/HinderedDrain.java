@@ -42,6 +42,13 @@ record HinderedDrain(Plan plan, String label, double target, boolean byDefault, 
         return of(name, label, target, rate, Drain.plain()::node);
     }
 
+    private static Rate draining(Backlog backlog) {
+        return (trial, lab) -> {
+            backlog.load(trial);
+            return lab.run(trial, "rate");
+        };
+    }
+
     private HinderedDrain takingLong(int size) {
         return new HinderedDrain(new Plan(plan.name(), size, List.of(), OURS), label, target, false, rate, half);
     }
@@ -60,10 +67,7 @@ record HinderedDrain(Plan plan, String label, double target, boolean byDefault, 
                 "drain-types",
                 "of " + Backlog.MANY_TYPES + " job types",
                 0.7,
-                (trial, lab) -> {
-                    Backlog.OF_MANY_TYPES.load(trial);
-                    return lab.run(trial, "rate");
-                },
+                draining(Backlog.OF_MANY_TYPES),
                 trial -> Node.report("rate", Backlog.OF_MANY_TYPES.drain(trial, payload -> {})));
     }
 
@@ -72,10 +76,7 @@ record HinderedDrain(Plan plan, String label, double target, boolean byDefault, 
                 "drain-trickles",
                 "while jobs of " + Trickles.TYPES + " other types arrive",
                 0.7,
-                (trial, lab) -> {
-                    Backlog.PLAIN.load(trial);
-                    return lab.run(trial, "rate");
-                },
+                draining(Backlog.PLAIN),
                 Trickles::drain);
     }
 
