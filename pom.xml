@@ -43,35 +43,36 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <!-- The modules in the BOM set this to false. -->
     <unpublished>true</unpublished>
     <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
-    <!-- The server that the tests start. CI also runs them on 18.1.0. -->
+    <!-- The server that the tests start. CI also runs them on 19.0.0. -->
     <postgres.binaries>14.22.0</postgres.binaries>
     <!-- Spring Boot 4.2's. They are not managed here, where they would override those of any other Boot. -->
-    <reactor-bom.version>2026.0.0</reactor-bom.version>
-    <r2dbc-postgresql.version>1.1.3.RELEASE</r2dbc-postgresql.version>
+    <reactor-bom.version>2026.0.1</reactor-bom.version>
+    <r2dbc-postgresql.version>1.1.4.RELEASE</r2dbc-postgresql.version>
     <r2dbc-mysql.version>1.4.3</r2dbc-mysql.version>
     <r2dbc-mariadb.version>1.4.2</r2dbc-mariadb.version>
-    <r2dbc-pool.version>1.0.2.RELEASE</r2dbc-pool.version>
+    <r2dbc-pool.version>1.0.3.RELEASE</r2dbc-pool.version>
     <!-- The modules of spring-tests repeat these, since a parent's version cannot be a property. -->
     <boot3.version>3.5.16</boot3.version>
-    <boot4.version>4.2.0</boot4.version>
+    <boot4.version>4.2.1</boot4.version>
     <!-- Tests of whole processes and of the browser. CI runs them, with -DexcludedGroups=none. -->
     <excludedGroups>slow</excludedGroups>
     <!-- The tests are short, so the optimizing compiler would only take processor time from them. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:FutureReturnValueIgnored:OFF -Xep:InlineFormatString:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <!-- Jackson 3 fails on the older annotations that Spring Boot 3.5 imposes. -->
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.23.0</version>
+        <version>2.23.1</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -112,22 +113,22 @@
       <dependency>
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
-        <version>3.54.1.0</version>
+        <version>3.55.0.0</version>
       </dependency>
       <dependency>
         <groupId>com.h2database</groupId>
         <artifactId>h2</artifactId>
-        <version>2.4.240</version>
+        <version>2.6.260</version>
       </dependency>
       <dependency>
         <groupId>com.mysql</groupId>
         <artifactId>mysql-connector-j</artifactId>
-        <version>9.7.0</version>
+        <version>26.10.0</version>
       </dependency>
       <dependency>
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
-        <version>3.5.11</version>
+        <version>4.0.0</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>
@@ -142,7 +143,7 @@
       <dependency>
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
-        <version>4.4.0</version>
+        <version>4.4.1</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>
@@ -196,7 +197,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.6</version>
+          <version>3.7.0</version>
           <configuration>
             <useModulePath>false</useModulePath>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
@@ -208,7 +209,7 @@
           <configuration>
             <java>
               <palantirJavaFormat>
-                <version>2.101.0</version>
+                <version>2.103.0</version>
               </palantirJavaFormat>
             </java>
           </configuration>
@@ -216,11 +217,33 @@
       </plugins>
     </pluginManagement>
 
-    <!-- What only publishing needs is made in the install phase, in this order, so that it costs verify nothing. -->
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>${maven.compiler.release}</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- What only publishing needs is made in the install phase, in this order, so that it costs verify nothing. -->
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.4.0</version>
+        <version>3.5.0</version>
         <executions>
           <execution>
             <phase>install</phase>
@@ -280,7 +303,7 @@
         <!-- A published pom stands alone: no parent, no imported versions and no test dependencies. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
-        <version>1.8.0</version>
+        <version>1.10.2</version>
         <executions>
           <execution>
             <phase>install</phase>
@@ -333,7 +356,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
@@ -343,6 +366,7 @@
               </annotationProcessorPaths>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
+                <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
             </configuration>

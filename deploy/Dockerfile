@@ -1,7 +1,7 @@
 # UNTESTED: this image has never been built or run.
 # From the repository's root: docker build -f deploy/Dockerfile -t tockwork .
 
-FROM maven:3.9-eclipse-temurin-17 AS build
+FROM maven:3.10-eclipse-temurin-25 AS build
 WORKDIR /src
 COPY . .
 RUN mvn -B -q -Dquick -Dmaven.test.skip -pl tockwork-server -am package

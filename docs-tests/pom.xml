@@ -53,7 +53,7 @@
     <dependency>
       <groupId>com.github.kagkarlsson</groupId>
       <artifactId>db-scheduler</artifactId>
-      <version>16.7.1</version>
+      <version>16.12.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -40,7 +40,7 @@
     <dependency>
       <groupId>org.mnode.ical4j</groupId>
       <artifactId>ical4j</artifactId>
-      <version>4.4.0</version>
+      <version>4.5.2</version>
       <optional>true</optional>
     </dependency>
     <!-- The tests hold cron against these two. -->
@@ -52,7 +52,7 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-context</artifactId>
-      <version>6.2.19</version>
+      <version>7.1.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -11,7 +11,7 @@
   <artifactId>tockwork-micrometer</artifactId>
   <description>Metrics and tracing through Micrometer.</description>
 
-  <!-- Those of Spring Boot 3.5. For Boot 4.2's, pass -Dmicrometer.version=1.18.0 -Dmicrometer-tracing.version=1.8.0. -->
+  <!-- Those of Spring Boot 3.5. For Boot 4.2's, pass -Dmicrometer.version=1.18.1 -Dmicrometer-tracing.version=1.8.1. -->
   <properties>
     <micrometer.version>1.15.12</micrometer.version>
     <micrometer-tracing.version>1.5.12</micrometer-tracing.version>
@@ -75,7 +75,7 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-      <version>1.5.38</version>
+      <version>1.6.10</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

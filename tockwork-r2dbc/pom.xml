@@ -77,13 +77,13 @@
     <dependency>
       <groupId>io.r2dbc</groupId>
       <artifactId>r2dbc-proxy</artifactId>
-      <version>1.1.6.RELEASE</version>
+      <version>1.1.8.RELEASE</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.projectreactor.tools</groupId>
       <artifactId>blockhound</artifactId>
-      <version>1.0.18.RELEASE</version>
+      <version>1.0.19.RELEASE</version>
       <scope>test</scope>
     </dependency>
     <dependency>

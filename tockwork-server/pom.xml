@@ -77,12 +77,12 @@
     <dependency>
       <groupId>com.github.kagkarlsson</groupId>
       <artifactId>db-scheduler</artifactId>
-      <version>16.7.1</version>
+      <version>16.12.0</version>
     </dependency>
     <dependency>
       <groupId>org.mnode.ical4j</groupId>
       <artifactId>ical4j</artifactId>
-      <version>4.4.0</version>
+      <version>4.5.2</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -139,7 +139,7 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
-              <!-- For SQLite's driver, of which Java 24 and later would otherwise warn. -->
+              <!-- For SQLite's driver, of which Java would otherwise warn. -->
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>

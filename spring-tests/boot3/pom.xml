@@ -15,6 +15,7 @@
   <version>0.1.0-SNAPSHOT</version>
 
   <properties>
+    <java.version>25</java.version>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
@@ -155,7 +156,7 @@
         <!-- The module above formats the sources. This only lets spotless:apply pass through. -->
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
       </plugin>
     </plugins>
   </build>
@@ -179,7 +180,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
               </annotationProcessorPaths>
               <compilerArgs>

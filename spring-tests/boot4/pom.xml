@@ -6,7 +6,7 @@
     <!-- As in an application, so that every library has the version that this Boot manages. -->
     <groupId>org.springframework.boot</groupId>
     <artifactId>spring-boot-starter-parent</artifactId>
-    <version>4.2.0</version>
+    <version>4.2.1</version>
     <relativePath/>
   </parent>
 
@@ -15,6 +15,7 @@
   <version>0.1.0-SNAPSHOT</version>
 
   <properties>
+    <java.version>25</java.version>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
@@ -162,7 +163,7 @@
         <!-- The module above formats the sources. This only lets spotless:apply pass through. -->
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
       </plugin>
     </plugins>
   </build>

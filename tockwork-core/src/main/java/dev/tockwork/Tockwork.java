@@ -57,7 +57,7 @@ public interface Tockwork extends Client, AutoCloseable {
      * @param <C> the store's kind of connection
      */
     interface Builder<C> {
-        /** Runs this type's jobs, on virtual threads where the JVM has them. A node claims only types that it handles. */
+        /** Runs this type's jobs, on virtual threads. A node claims only types that it handles. */
         <T> Builder<C> handle(JobType<T> type, Handler<T> handler);
 
         <T> Builder<C> handleAsync(JobType<T> type, Handler.Async<T> handler);

@@ -32,7 +32,7 @@ final class Inquiry {
     }
 
     static Trace last(List<Trace> runs) {
-        return runs.get(runs.size() - 1);
+        return runs.getLast();
     }
 
     List<Trace> runsOf(Kind kind) {

@@ -213,7 +213,7 @@ class CheckerTest {
                 start,
                 start + SECOND,
                 end));
-        return runs.get(runs.size() - 1);
+        return runs.getLast();
     }
 
     private Trace finish(Trace run) {

@@ -51,7 +51,7 @@ final class JdbcApplication implements Application<Connection> {
         CompletableFuture<Runnable> borrowed = new CompletableFuture<>();
         Runnable borrower = () -> {
             CompletableFuture<Void> returned = new CompletableFuture<>();
-            try (Connection unused = pool.getConnection()) {
+            try (var _ = pool.getConnection()) {
                 borrowed.complete(() -> returned.complete(null));
                 returned.join();
             } catch (SQLException e) {

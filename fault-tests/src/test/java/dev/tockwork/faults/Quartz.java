@@ -49,7 +49,7 @@ final class Quartz {
                                 kind,
                                 work,
                                 Long.parseLong(claim.get(claim.size() - 2)),
-                                Long.parseLong(claim.get(claim.size() - 1)),
+                                Long.parseLong(claim.getLast()),
                                 1,
                                 kind.isSchedule()
                                         ? Clock.micros(

@@ -70,7 +70,7 @@ final class R2dbcApplication implements Application<Connection> {
             return written.then(Mono.delay(Duration.ofMillis(work.millis())))
                     .then(Mono.justOrEmpty(note.hold).flatMap(hold -> Mono.fromFuture(hold.released())))
                     .then(Mono.fromRunnable(note::failIfItsKindDoes))
-                    .doOnSuccess(none -> note.end(End.DONE))
+                    .doOnSuccess(_ -> note.end(End.DONE))
                     .doOnError(failure -> note.end(run.isCancelled() ? End.INTERRUPTED : End.BROKEN))
                     .doOnCancel(() -> note.end(End.INTERRUPTED));
         });

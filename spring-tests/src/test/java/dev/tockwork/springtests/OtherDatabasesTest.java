@@ -66,7 +66,7 @@ class OtherDatabasesTest {
                     .then(sql.sql("INSERT INTO note VALUES (:id)")
                             .bind("id", id)
                             .then())
-                    .doOnSuccess(done -> refuseIfBad(id));
+                    .doOnSuccess(_ -> refuseIfBad(id));
         }
     }
 

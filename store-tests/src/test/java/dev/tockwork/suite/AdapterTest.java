@@ -58,7 +58,7 @@ class AdapterTest {
         public CompletableFuture<List<Decision<String>>> admit(Ledger ledger, List<JobRow> jobs) {
             jobs.forEach(job -> events.add(job.cancelled ? "admit cancelled" : "admit"));
             return CompletableFuture.runAsync(whileAdmitting, task -> new Thread(task).start())
-                    .thenApply(done -> jobs.stream()
+                    .thenApply(_ -> jobs.stream()
                             .<Decision<String>>map(job -> new Decision.Start<>(job.payload))
                             .toList());
         }

@@ -3,6 +3,7 @@ package dev.tockwork.suite;
 import dev.tockwork.Change;
 import dev.tockwork.Limit;
 import dev.tockwork.Reason;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -125,7 +126,7 @@ final class Model {
     /** Empty if the job has to start. */
     Set<Reason.Kind> hindrances(Entry job) {
         if (job.running || job.failed) {
-            return Set.of(job.running ? Reason.Kind.RUNNING : Reason.Kind.FAILED);
+            return EnumSet.of(job.running ? Reason.Kind.RUNNING : Reason.Kind.FAILED);
         }
         Spec spec = job.spec;
         Limit limit = limits.getOrDefault(spec.type(), Limit.none());

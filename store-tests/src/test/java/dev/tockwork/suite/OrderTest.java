@@ -149,7 +149,7 @@ class OrderTest {
     }
 
     @StoreTest
-    void blockingHandlersGetVirtualThreadsWhereTheJvmHasThem(Cluster cluster) {
+    void blockingHandlersGetVirtualThreads(Cluster cluster) {
         CompletableFuture<Thread> thread = new CompletableFuture<>();
         cluster.node()
                 .handle(TEXT, (text, run) -> {
@@ -160,8 +160,7 @@ class OrderTest {
 
         cluster.awaitFinished(cluster.enqueue(TEXT.with("a")));
 
-        boolean virtual = thread.join().getClass().getSimpleName().equals("VirtualThread");
-        assertThat(virtual).isEqualTo(Runtime.version().feature() >= 21);
+        assertThat(thread.join().isVirtual()).isTrue();
     }
 
     @StoreTest

@@ -316,7 +316,7 @@ class WorkflowTest {
 
     private static String result(Cluster cluster, long id) {
         List<RunInfo> history = cluster.client().history(id);
-        return history.get(history.size() - 1).detail();
+        return history.getLast().detail();
     }
 
     private static void assertNoEdges(Cluster cluster) {

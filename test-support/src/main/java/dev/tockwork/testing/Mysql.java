@@ -87,7 +87,7 @@ public final class Mysql implements Server {
 
     /** The server that this JVM's tests share. Take a {@link #newDatabase()}, and do not close it. */
     public static synchronized Mysql shared(Dbms dbms) {
-        return SHARED.computeIfAbsent(dbms, unused -> start(dbms, HASTY));
+        return SHARED.computeIfAbsent(dbms, _ -> start(dbms, HASTY));
     }
 
     @Override

@@ -55,7 +55,7 @@ final class BulkChange {
         String target = (ids.length == 1 ? "job " : "jobs ")
                 + Arrays.stream(ids).limit(IDS_NAMED).mapToObj(Long::toString).collect(Collectors.joining(", "))
                 + (ids.length > IDS_NAMED ? " and " + (ids.length - IDS_NAMED) + " more" : "");
-        return change(ids, null, target).thenApply(done -> outcome());
+        return change(ids, null, target).thenApply(_ -> outcome());
     }
 
     CompletableFuture<Operations.Bulk> apply(JobFilter filter) {
@@ -69,7 +69,7 @@ final class BulkChange {
         int passes = narrowed.state() == null && narrowed.type() != null ? PASSES : 1;
         return scope.read(tables -> new JobPages(tables).newestId())
                 .thenCompose(newest -> pass(narrowed, describe(filter), newest, passes, true))
-                .thenApply(done -> outcome());
+                .thenApply(_ -> outcome());
     }
 
     /** Lists before it changes anything, since a change moves other jobs: it frees a waiter, or arms a firing. */
@@ -94,7 +94,7 @@ final class BulkChange {
                 .thenCompose(listed -> {
                     long[] ids = found.build().sorted().distinct().toArray();
                     return change(ids, filter, target)
-                            .thenCompose(done -> ids.length == 0 || passes == 1
+                            .thenCompose(_ -> ids.length == 0 || passes == 1
                                     ? Stages.done()
                                     : pass(filter, target, newest, passes - 1, false));
                 });

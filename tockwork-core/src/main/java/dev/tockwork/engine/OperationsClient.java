@@ -167,7 +167,7 @@ record OperationsClient(Scope scope, String who) implements Operations {
         return recorded(
                         "pause",
                         "type " + type,
-                        edit -> LimitEdits.pause(edit, typeName(type), who).thenApply(done -> Change.APPLIED))
+                        edit -> LimitEdits.pause(edit, typeName(type), who).thenApply(_ -> Change.APPLIED))
                 .thenRun(() -> {});
     }
 
@@ -176,7 +176,7 @@ record OperationsClient(Scope scope, String who) implements Operations {
         return recorded(
                         "resume",
                         "type " + type,
-                        edit -> LimitEdits.resume(edit, typeName(type)).thenApply(done -> Change.APPLIED))
+                        edit -> LimitEdits.resume(edit, typeName(type)).thenApply(_ -> Change.APPLIED))
                 .thenRun(() -> {});
     }
 

@@ -48,7 +48,7 @@ public final class Stages {
         while (more.getAsBoolean()) {
             CompletableFuture<?> pending = step.get();
             if (!pending.isDone() || pending.isCompletedExceptionally()) {
-                return pending.thenCompose(ignored -> repeat(more, step));
+                return pending.thenCompose(_ -> repeat(more, step));
             }
         }
         return done();
@@ -59,7 +59,7 @@ public final class Stages {
             CompletableFuture<T> work, Function<Optional<Throwable>, CompletableFuture<?>> cleanUp) {
         return work.handle((value, failure) -> Optional.ofNullable(failure).map(Stages::cause))
                 .thenCompose(failure -> quietly(cleanUp.apply(failure)))
-                .thenCompose(ignored -> work);
+                .thenCompose(_ -> work);
     }
 
     /** Completes when {@code work} does, but never fails. */

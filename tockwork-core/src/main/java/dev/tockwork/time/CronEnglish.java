@@ -1,6 +1,5 @@
 package dev.tockwork.time;
 
-import static dev.tockwork.time.CronPattern.values;
 import static dev.tockwork.time.English.list;
 import static dev.tockwork.time.English.runs;
 
@@ -22,7 +21,7 @@ final class CronEnglish {
         String days = days(cron.days());
         List<String> limits = new ArrayList<>();
         if (cron.months() != CronPattern.ALL_MONTHS) {
-            limits.add(" in " + list(runs(values(cron.months()), month -> English.name(Month.of(month)))));
+            limits.add(" in " + list(runs(CronPattern.values(cron.months()), month -> English.name(Month.of(month)))));
         }
         BitSet years = cron.years();
         if (years != null) {
@@ -37,9 +36,9 @@ final class CronEnglish {
         List<LocalTime> times = new ArrayList<>();
         int count = Long.bitCount(cron.hours()) * Long.bitCount(cron.minutes()) * Long.bitCount(cron.seconds());
         if (count <= MOST_TIMES_LISTED) {
-            for (int hour : values(cron.hours())) {
-                for (int minute : values(cron.minutes())) {
-                    for (int second : values(cron.seconds())) {
+            for (int hour : CronPattern.values(cron.hours())) {
+                for (int minute : CronPattern.values(cron.minutes())) {
+                    for (int second : CronPattern.values(cron.seconds())) {
                         times.add(LocalTime.of(hour, minute, second));
                     }
                 }
@@ -55,11 +54,12 @@ final class CronEnglish {
         boolean even = false;
         for (int i = 0; i < fields.length; i++) {
             String unit = List.of("second", "minute", "hour").get(i);
-            int[] values = values(fields[i]);
+            int[] values = CronPattern.values(fields[i]);
             int step = step(values, i == 2 ? 24 : 60);
             // "Every hour" needs no "at minute 0", and "every 5 minutes" needs no "of every hour".
-            boolean implied =
-                    text.isEmpty() ? fields[i] == 1 && (i == 0 || step(values(fields[2]), 24) > 0) : even && step == 1;
+            boolean implied = text.isEmpty()
+                    ? fields[i] == 1 && (i == 0 || step(CronPattern.values(fields[2]), 24) > 0)
+                    : even && step == 1;
             if (implied) {
                 continue;
             }
@@ -96,14 +96,15 @@ final class CronEnglish {
     }
 
     private static String dates(CronDays days) {
-        List<String> words = new ArrayList<>(runs(values(days.plain()), day -> "the " + English.ordinal(day)));
-        for (int day : values(days.nearest())) {
+        List<String> words =
+                new ArrayList<>(runs(CronPattern.values(days.plain()), day -> "the " + English.ordinal(day)));
+        for (int day : CronPattern.values(days.nearest())) {
             words.add("the weekday nearest the " + English.ordinal(day));
         }
-        for (int offset : values(days.fromEnd())) {
+        for (int offset : CronPattern.values(days.fromEnd())) {
             words.add(fromEnd(offset));
         }
-        for (int offset : values(days.nearestFromEnd())) {
+        for (int offset : CronPattern.values(days.nearestFromEnd())) {
             words.add(offset == 0 ? "the last weekday" : "the weekday nearest " + fromEnd(offset));
         }
         return list(words) + " of the month";
@@ -114,8 +115,8 @@ final class CronEnglish {
     }
 
     private static String weekdays(CronDays days) {
-        List<String> words = new ArrayList<>(runs(values(days.weekdays()), CronEnglish::weekday));
-        for (int bit : values(days.nth())) {
+        List<String> words = new ArrayList<>(runs(CronPattern.values(days.weekdays()), CronEnglish::weekday));
+        for (int bit : CronPattern.values(days.nth())) {
             int n = bit / 7 + 1;
             words.add("the " + (n == CronDays.LAST ? "last" : English.ordinal(n)) + " " + weekday(bit % 7));
         }

@@ -57,7 +57,7 @@ enum CronField {
         int to = last != null ? value(last, dialect) : first == null || stepped ? max : from;
         if (this == DAY_OF_WEEK && last != null) {
             // Sunday is both 0 and 7 outside Quartz, so it can open a range or close one.
-            if (dialect == Dialect.SPRING && from == 7) {
+            if (dialect == Dialect.SPRING && from == 7 && to != 7) {
                 from = 0;
             } else if (dialect == Dialect.UNIX && from > 0 && last.equals("SUN")) {
                 to = 7;

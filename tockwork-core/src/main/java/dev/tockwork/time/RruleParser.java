@@ -103,7 +103,7 @@ final class RruleParser {
                 recur.getDayList().stream()
                         .map(day -> new Rrule.Weekday(day.getOffset(), dayOf(day)))
                         .distinct()
-                        .sorted(Comparator.comparing(Rrule.Weekday::day).thenComparing(Rrule.Weekday::nth))
+                        .sorted(Comparator.comparing(Rrule.Weekday::day).thenComparingInt(Rrule.Weekday::nth))
                         .toList(),
                 numbers("BYHOUR", recur.getHourList(), 0, 23),
                 numbers("BYMINUTE", recur.getMinuteList(), 0, 59),

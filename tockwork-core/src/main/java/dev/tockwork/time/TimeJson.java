@@ -30,33 +30,35 @@ public final class TimeJson {
     private TimeJson() {}
 
     public static JsonNode write(Timing timing) {
-        if (timing instanceof CronTiming cron) {
-            return ofKind("cron")
-                    .put("dialect", CronParser.name(cron.dialect()))
-                    .put("expression", cron.expression())
-                    .put("zone", cron.zone().getId());
-        } else if (timing instanceof FixedRate rate) {
-            return ofKind("fixed-rate").put("interval", rate.interval().toString());
-        } else if (timing instanceof FixedDelay delay) {
-            return ofKind("fixed-delay").put("delay", delay.delay().toString());
-        } else if (timing instanceof CalendarInterval interval) {
-            return ofKind("calendar-interval")
-                    .put("period", interval.period().toString())
-                    .put("zone", interval.zone().getId());
-        } else if (timing instanceof DailyWindow window) {
-            ObjectNode json = ofKind("daily-window")
-                    .put("interval", window.interval().toString())
-                    .put("from", window.opens().toString())
-                    .put("to", window.closes().toString());
-            return withTexts(json, "days", window.days())
-                    .put("zone", window.zone().getId());
-        } else if (timing instanceof RruleTiming rrule) {
-            return ofKind("rrule")
-                    .put("rule", rrule.rule())
-                    .put("zone", rrule.zone().getId());
-        }
-        CustomTiming custom = (CustomTiming) timing;
-        return ofKind("custom").put("name", custom.kind()).put("config", custom.config());
+        return switch (timing) {
+            case CronTiming cron ->
+                ofKind("cron")
+                        .put("dialect", CronParser.name(cron.dialect()))
+                        .put("expression", cron.expression())
+                        .put("zone", cron.zone().getId());
+            case FixedRate rate ->
+                ofKind("fixed-rate").put("interval", rate.interval().toString());
+            case FixedDelay delay ->
+                ofKind("fixed-delay").put("delay", delay.delay().toString());
+            case CalendarInterval interval ->
+                ofKind("calendar-interval")
+                        .put("period", interval.period().toString())
+                        .put("zone", interval.zone().getId());
+            case DailyWindow window -> {
+                ObjectNode json = ofKind("daily-window")
+                        .put("interval", window.interval().toString())
+                        .put("from", window.opens().toString())
+                        .put("to", window.closes().toString());
+                yield withTexts(json, "days", window.days())
+                        .put("zone", window.zone().getId());
+            }
+            case RruleTiming rrule ->
+                ofKind("rrule")
+                        .put("rule", rrule.rule())
+                        .put("zone", rrule.zone().getId());
+            case CustomTiming custom ->
+                ofKind("custom").put("name", custom.kind()).put("config", custom.config());
+        };
     }
 
     public static Timing readTiming(JsonNode json) {
@@ -99,32 +101,32 @@ public final class TimeJson {
     }
 
     private static JsonNode write(Exclusion part) {
-        if (part instanceof Exclusion.Dates dates) {
-            return withTexts(inZone("dates", dates.zone()), "dates", dates.dates());
-        } else if (part instanceof Exclusion.AnnualDays annual) {
-            return withTexts(inZone("annual-days", annual.zone()), "days", annual.days());
-        } else if (part instanceof Exclusion.Weekdays weekly) {
-            return withTexts(inZone("weekdays", weekly.zone()), "days", weekly.days());
-        } else if (part instanceof Exclusion.DaysOfMonth monthly) {
-            ObjectNode json = inZone("days-of-month", monthly.zone());
-            ArrayNode days = json.putArray("days");
-            monthly.days().forEach(days::add);
-            return json;
-        } else if (part instanceof Exclusion.DailyRange range) {
-            return inZone("daily-range", range.zone())
-                    .put("from", range.from().toString())
-                    .put("to", range.to().toString());
-        } else if (part instanceof Exclusion.Matching matching) {
-            return write(matching.cron());
-        }
-        ObjectNode json = ofKind("spans");
-        ArrayNode spans = json.putArray("spans");
-        for (Exclusion.Span span : ((Exclusion.Spans) part).spans()) {
-            spans.addObject()
-                    .put("from", span.from().toString())
-                    .put("to", span.to().toString());
-        }
-        return json;
+        return switch (part) {
+            case Exclusion.Dates dates -> withTexts(inZone("dates", dates.zone()), "dates", dates.dates());
+            case Exclusion.AnnualDays annual -> withTexts(inZone("annual-days", annual.zone()), "days", annual.days());
+            case Exclusion.Weekdays weekly -> withTexts(inZone("weekdays", weekly.zone()), "days", weekly.days());
+            case Exclusion.DaysOfMonth monthly -> {
+                ObjectNode json = inZone("days-of-month", monthly.zone());
+                ArrayNode days = json.putArray("days");
+                monthly.days().forEach(days::add);
+                yield json;
+            }
+            case Exclusion.DailyRange range ->
+                inZone("daily-range", range.zone())
+                        .put("from", range.from().toString())
+                        .put("to", range.to().toString());
+            case Exclusion.Matching matching -> write(matching.cron());
+            case Exclusion.Spans all -> {
+                ObjectNode json = ofKind("spans");
+                ArrayNode spans = json.putArray("spans");
+                for (Exclusion.Span span : all.spans()) {
+                    spans.addObject()
+                            .put("from", span.from().toString())
+                            .put("to", span.to().toString());
+                }
+                yield json;
+            }
+        };
     }
 
     private static ObjectNode inZone(String kind, ZoneId zone) {

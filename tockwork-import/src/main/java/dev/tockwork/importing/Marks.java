@@ -41,7 +41,7 @@ final class Marks {
                 .thenCompose(inserted -> tables.settings().get(List.of(root), Lock.WAIT)));
         List<SettingTable.Entry> page;
         do {
-            String after = entries.isEmpty() ? root : entries.get(entries.size() - 1);
+            String after = entries.isEmpty() ? root : entries.getLast();
             page = target.run(tables -> tables.settings().page(root + "/", after, PAGE));
             page.forEach(this::load);
         } while (page.size() == PAGE);

@@ -68,7 +68,7 @@ public final class QuartzSource extends Source {
         tables.runs().forEach(run -> rows.add(QuartzTables.name(run)));
         tables.calendars().forEach(name -> rows.add(QuartzTables.calendarName(name)));
         tables.pausedGroups().forEach(group -> rows.add(QuartzTables.pauseName(group)));
-        return rows;
+        return List.copyOf(rows);
     }
 
     @Override

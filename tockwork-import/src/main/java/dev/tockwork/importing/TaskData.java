@@ -101,7 +101,7 @@ final class TaskData {
         boolean own = type.getClassLoader() != null;
         AllowList list = listsByType.computeIfAbsent(
                 type,
-                same -> AllowList.of("DbSchedulerSource.allow(...)", allowed)
+                _ -> AllowList.of("DbSchedulerSource.allow(...)", allowed)
                         .plus(own ? List.of(type.getName(), type.getPackageName()) : List.of()));
         return list.read(
                 bytes, own ? type.getClassLoader() : Thread.currentThread().getContextClassLoader());

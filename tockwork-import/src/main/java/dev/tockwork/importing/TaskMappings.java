@@ -132,7 +132,7 @@ final class TaskMappings {
     private static Job<?> prioritized(Job<?> job, Execution row) {
         return job.priority() != 0 || row.priority() == 0
                 ? job
-                : job.priority(Math.max(-100, Math.min(100, row.priority() - MEDIUM_PRIORITY)));
+                : job.priority(Math.clamp(row.priority() - MEDIUM_PRIORITY, -100, 100));
     }
 
     private static String detail(Execution row, String becomes) {

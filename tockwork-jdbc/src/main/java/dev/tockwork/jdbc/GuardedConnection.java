@@ -20,6 +20,7 @@ record GuardedConnection(Connection connection, BooleanSupplier ended) implement
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // Its equals would come back here.
     public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
         String name = method.getName();
         boolean ends = arguments == null

@@ -133,18 +133,18 @@ final class JdbcSession implements Session {
     }
 
     private void bind(PreparedStatement statement, int index, Object value) throws SQLException {
-        if (value instanceof Long number) {
-            statement.setLong(index, number);
-        } else if (value instanceof String text) {
-            statement.setString(index, text);
-        } else if (value instanceof Boolean flag) {
-            statement.setBoolean(index, flag);
-        } else if (value instanceof Object[] array) {
-            String element = array instanceof Long[] ? "int8" : array instanceof String[] ? "text" : "bool";
-            statement.setArray(index, connection.createArrayOf(element, array));
-        } else {
-            statement.setNull(
-                    index, value == Long.class ? Types.BIGINT : value == String.class ? Types.VARCHAR : Types.BOOLEAN);
+        switch (value) {
+            case Long number -> statement.setLong(index, number);
+            case String text -> statement.setString(index, text);
+            case Boolean flag -> statement.setBoolean(index, flag);
+            case Object[] array -> {
+                String element = array instanceof Long[] ? "int8" : array instanceof String[] ? "text" : "bool";
+                statement.setArray(index, connection.createArrayOf(element, array));
+            }
+            default ->
+                statement.setNull(
+                        index,
+                        value == Long.class ? Types.BIGINT : value == String.class ? Types.VARCHAR : Types.BOOLEAN);
         }
     }
 }

@@ -309,7 +309,7 @@ final class Admission {
     /** The longer that it has waited, the longer it is likely to. */
     private Adapter.Decision<Firing> later(Ticket ticket) {
         long now = Stages.await(ledger.now());
-        long delay = Math.max(MIN_RETRY_MILLIS, Math.min(MAX_RETRY_MILLIS, (now / 1000 - ticket.at()) / 4));
+        long delay = Math.clamp((now / 1000 - ticket.at()) / 4, MIN_RETRY_MILLIS, MAX_RETRY_MILLIS);
         return new Adapter.Decision.Requeue<>(now + delay * 1000, "");
     }
 }

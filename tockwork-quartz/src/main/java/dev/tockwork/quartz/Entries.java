@@ -92,7 +92,7 @@ final class Entries {
         List<String> names = new ArrayList<>();
         List<SettingTable.Entry> page;
         do {
-            page = Stages.await(table.page(prefix, names.isEmpty() ? "" : names.get(names.size() - 1), PAGE));
+            page = Stages.await(table.page(prefix, names.isEmpty() ? "" : names.getLast(), PAGE));
             names.addAll(note(page));
         } while (page.size() == PAGE);
         return names;
@@ -103,7 +103,7 @@ final class Entries {
         List<String> names = new ArrayList<>();
         String after = "";
         while (names.addAll(note(Stages.await(table.page(prefix, after, 1))))) {
-            String last = names.get(names.size() - 1);
+            String last = names.getLast();
             after = last.substring(0, last.lastIndexOf('/')) + (char) ('/' + 1);
         }
         return names;

@@ -54,7 +54,7 @@ record Ticket(
         long rank = size <= EXACT_PRIORITIES
                 ? size
                 : EXACT_PRIORITIES + 1 + (long) (4.5 * Math.log((double) (size - EXACT_PRIORITIES)));
-        return Math.max(0, Math.min(millis, LATEST)) * 1000 + 500 - Long.signum(priority) * rank;
+        return Math.clamp(millis, 0, LATEST) * 1000 + 500 - Long.signum(priority) * rank;
     }
 
     Ticket with(@Nullable Fired newFired, @Nullable Owed newOwed) {

@@ -32,7 +32,7 @@ final class Workers {
     private static final Logger SHELL_LOG = LoggerFactory.getLogger(JobRunShell.class);
     private static final Outcome HAND_BACK = Outcome.snooze(Duration.ZERO);
     private static final long FULL_POOL_MILLIS = 100;
-    private static final ThreadLocal<Shell> CURRENT = new ThreadLocal<>();
+    private static final ScopedValue<Shell> CURRENT = ScopedValue.newInstance();
 
     private final QuartzScheduler scheduler;
     private final Scheduler facade;
@@ -139,16 +139,16 @@ final class Workers {
     }
 
     private void execute(Shell shell) {
-        CURRENT.set(shell);
-        try {
-            shell.run();
-        } finally {
-            if (shell.listed) {
-                // A listener that throws keeps Quartz's own from taking the job off the list of running ones.
-                scheduler.getInternalJobListeners().forEach(own -> own.jobWasExecuted(shell.context(), null));
+        ScopedValue.where(CURRENT, shell).run(() -> {
+            try {
+                shell.run();
+            } finally {
+                if (shell.listed) {
+                    // A listener that throws keeps Quartz's own from taking the job off the list of running ones.
+                    scheduler.getInternalJobListeners().forEach(own -> own.jobWasExecuted(shell.context(), null));
+                }
             }
-            CURRENT.remove();
-        }
+        });
     }
 
     private void keepData(Firing firing) throws JobPersistenceException {

@@ -39,7 +39,7 @@ final class Postgresql implements Wire {
     @Override
     public <T> CompletableFuture<T> inTurn(Supplier<CompletableFuture<T>> call) {
         Scheduler eventLoop = Objects.requireNonNull(((Wrapped<?>) connection).unwrap(Scheduler.class));
-        return Stages.done().thenComposeAsync(done -> call.get(), eventLoop::schedule);
+        return Stages.done().thenComposeAsync(_ -> call.get(), eventLoop::schedule);
     }
 
     /** It ends when the connection does. The next statement finds that out too, and has it replaced. */

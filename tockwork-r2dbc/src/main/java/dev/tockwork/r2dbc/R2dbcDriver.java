@@ -62,7 +62,7 @@ final class R2dbcDriver implements Driver<Connection> {
         CompletableFuture<Void> ended = new CompletableFuture<>();
         CompletableFuture<Void> turn = lastCalls.put(key, ended);
         CompletableFuture<T> result =
-                turn == null ? call.perform(work) : turn.thenComposeAsync(done -> call.perform(work), timer);
+                turn == null ? call.perform(work) : turn.thenComposeAsync(_ -> call.perform(work), timer);
         return call.cancellable(Stages.always(result, failure -> {
             lastCalls.remove(key, ended);
             ended.complete(null);

@@ -55,12 +55,12 @@ final class R2dbcLink implements Link<Connection> {
                 .thenCompose(link -> Stages.always(
                                 link.wire.physical().isAutoCommit() ? Stages.done() : link.enterAutoCommit(),
                                 failure -> failure.isPresent() ? link.close(true) : Stages.done())
-                        .thenApply(done -> link));
+                        .thenApply(_ -> link));
     }
 
     /** On MySQL, to be without autocommit is a setting of the session, which outlasts a rollback. */
     private CompletableFuture<Void> enterAutoCommit() {
-        return rollback().thenCompose(done -> {
+        return rollback().thenCompose(_ -> {
             cameWithoutAutoCommit = wire instanceof Mysql && !wire.physical().isAutoCommit();
             return cameWithoutAutoCommit ? script("SET autocommit = 1") : Stages.done();
         });
@@ -82,7 +82,7 @@ final class R2dbcLink implements Link<Connection> {
         return call(() -> {
             CompletableFuture<Void> opened = session.script(opening);
             CompletableFuture<List<R>> rows = session.query(sql, arguments, reader);
-            return Stages.quietly(rows).thenCompose(ended -> opened).thenCompose(done -> rows);
+            return Stages.quietly(rows).thenCompose(ended -> opened).thenCompose(_ -> rows);
         });
     }
 
@@ -124,7 +124,7 @@ final class R2dbcLink implements Link<Connection> {
             CompletableFuture<Void> committed = session.script("COMMIT");
             return Stages.quietly(committed)
                     .thenCompose(ended -> begun)
-                    .thenCompose(done -> rows)
+                    .thenCompose(_ -> rows)
                     .thenCombine(committed, (read, done) -> read);
         });
     }
@@ -205,7 +205,7 @@ final class R2dbcLink implements Link<Connection> {
 
     private CompletableFuture<Void> destroy() {
         CompletableFuture<Void> destroyed = wire.destroy();
-        CompletableFuture<Void> givenBack = destroyed.thenCompose(done -> giveBack());
+        CompletableFuture<Void> givenBack = destroyed.thenCompose(_ -> giveBack());
         return destroyed.isDone() ? givenBack : Stages.done();
     }
 

@@ -51,7 +51,7 @@ record R2dbcSession(Connection connection) {
             List<Object[]> arguments, Function<Object[], CompletableFuture<List<R>>> query) {
         List<R> rows = new ArrayList<>();
         return Stages.each(arguments, set -> query.apply(set).thenAccept(rows::addAll))
-                .thenApply(done -> rows);
+                .thenApply(_ -> rows);
     }
 
     <R> CompletableFuture<List<R>> query(String sql, Object[] arguments, Function<Row, R> reader) {

@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 /** What R2DBC has no words for, from the driver's own connection under any pool and proxies. */
 sealed interface Wire permits Postgresql, Mysql {
     /** Goes by packages, since only one of the drivers need be there. */
+    @SuppressWarnings("ReferenceEquality") // A proxy may equal what it wraps.
     static Wire under(Connection connection) {
         String product = connection.getMetadata().getDatabaseProductName();
         Object layer = connection;

@@ -63,7 +63,7 @@ class R2dbcStoreTest {
                         if (busy.put(own.name(), true) == null && busy.size() == 2) {
                             bothBusy.tryEmitEmpty();
                         }
-                        return bothBusy.asMono().doOnSuccess(done -> ran.add(n));
+                        return bothBusy.asMono().doOnSuccess(_ -> ran.add(n));
                     }))));
         }
 

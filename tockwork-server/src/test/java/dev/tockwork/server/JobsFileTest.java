@@ -85,7 +85,7 @@ class JobsFileTest {
     @Test
     void reachesEveryPolicyAndLimit() {
         List<JobsFile.Entry> jobs = JobsFile.read(EVERYTHING).jobs();
-        JobsFile.Entry job = jobs.get(jobs.size() - 1);
+        JobsFile.Entry job = jobs.getLast();
         Schedule schedule = job.schedule();
 
         assertThat(schedule.group()).contains("reports");

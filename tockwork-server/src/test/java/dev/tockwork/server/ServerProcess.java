@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 final class ServerProcess implements AutoCloseable {
     private static final HttpClient HTTP = HttpClient.newHttpClient();
 
-    /** Neither may have an effect: a port for the metrics, and the console that Java 22 to 24 have even in a pipe. */
+    /** Neither may have an effect: a port for the metrics, and a console that exists even in a pipe. */
     private static final List<String> AWKWARD = List.of("-Dmanagement.server.port=-1", "-Djdk.console=jdk.internal.le");
 
     final ChildJvm jvm;

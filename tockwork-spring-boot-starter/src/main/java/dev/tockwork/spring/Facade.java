@@ -50,6 +50,7 @@ record Facade(Class<?> type, Targets targets) implements InvocationHandler {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // Its equals would come back here.
     public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
         if (method.getDeclaringClass() == Object.class) {
             return switch (method.getName()) {
@@ -68,7 +69,7 @@ record Facade(Class<?> type, Targets targets) implements InvocationHandler {
         }
         // A part of the client, such as schedules(), may be kept in a field and used in later transactions.
         if (arguments == null && returned.isInterface() && returned.getPackage() == Client.class.getPackage()) {
-            return proxy(returned, unused -> call(method, null));
+            return proxy(returned, _ -> call(method, null));
         }
         // Over R2DBC, the reply might be due on the very thread that waits for it.
         if (REACTOR && blocks(method) && Publishers.onNonBlockingThread()) {

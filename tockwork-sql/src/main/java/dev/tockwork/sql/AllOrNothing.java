@@ -60,8 +60,8 @@ final class AllOrNothing implements Session {
         }
         wrote = true;
         return session.script("SAVEPOINT tockwork_work")
-                .thenCompose(done -> mysql && restoreId.isEmpty() ? keepId() : Stages.done())
-                .thenCompose(done -> session.run(prefix + sql, arguments, reader));
+                .thenCompose(_ -> mysql && restoreId.isEmpty() ? keepId() : Stages.done())
+                .thenCompose(_ -> session.run(prefix + sql, arguments, reader));
     }
 
     private CompletableFuture<Void> keepId() {

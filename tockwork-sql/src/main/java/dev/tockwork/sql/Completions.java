@@ -38,11 +38,11 @@ record Completions(SqlTables sql) {
                             && latest.remove(run.id(), run)
                             && found.add(read(run, row));
                 })
-                .thenCompose(done -> new IdRanges(sql, "job.delete_completed", query -> query)
+                .thenCompose(_ -> new IdRanges(sql, "job.delete_completed", query -> query)
                         .run(found.stream().map(job -> job.run.id()).toList()))
-                .thenCompose(done ->
+                .thenCompose(_ ->
                         sql.query("run.append_done").with("node_name", nodeName).each(DONE, record ? found : List.of()))
-                .thenApply(done -> List.copyOf(latest.keySet()));
+                .thenApply(_ -> List.copyOf(latest.keySet()));
     }
 
     private static Done read(Completion run, Row row) {

@@ -19,7 +19,7 @@ final class DeferredOpening implements Session {
     @Override
     public <R> CompletableFuture<List<R>> run(String sql, List<Object[]> arguments, Function<Row, R> reader) {
         if (sent || arguments.size() != 1) {
-            return open().thenCompose(done -> session.run(sql, arguments, reader));
+            return open().thenCompose(_ -> session.run(sql, arguments, reader));
         }
         sent = true;
         return session.runAfter(opening, sql, arguments.get(0), reader);
@@ -27,7 +27,7 @@ final class DeferredOpening implements Session {
 
     @Override
     public CompletableFuture<Void> script(String sql) {
-        return open().thenCompose(done -> session.script(sql));
+        return open().thenCompose(_ -> session.script(sql));
     }
 
     private CompletableFuture<Void> open() {

@@ -28,7 +28,7 @@ record IdRanges(SqlTables sql, String name, UnaryOperator<Query> shared) {
         Collection<Long> rest = sql.statements().has(name + ".range") ? split(ids, ranges) : ids;
         return shared.apply(sql.query(name + ".range"))
                 .each(RANGE, ranges, reader)
-                .thenCompose(done -> shared.apply(sql.query(name)).each(Columns.ID, rest, reader));
+                .thenCompose(_ -> shared.apply(sql.query(name)).each(Columns.ID, rest, reader));
     }
 
     /** Returns the ids that are in no range. */

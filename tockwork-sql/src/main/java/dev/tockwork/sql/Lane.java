@@ -52,7 +52,7 @@ final class Lane<C> {
                             limitWait(link, patience);
                             return prepare.apply(link);
                         })
-                        .thenApply(done -> {
+                        .thenApply(_ -> {
                             limitWait(link, limit);
                             return keep(link);
                         }),
@@ -188,7 +188,7 @@ final class Lane<C> {
         }
         CompletableFuture<Void> idle =
                 connected() ? submit(Transactions.Mode.READ, sql -> Stages.done()) : Stages.done();
-        return Stages.quietly(idle.orTimeout(1, TimeUnit.SECONDS)).thenCompose(done -> closeNow());
+        return Stages.quietly(idle.orTimeout(1, TimeUnit.SECONDS)).thenCompose(_ -> closeNow());
     }
 
     private CompletableFuture<Void> closeNow() {

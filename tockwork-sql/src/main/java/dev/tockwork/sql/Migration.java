@@ -22,7 +22,7 @@ record Migration(Statements statements, boolean migrate) {
             // Looking first means that a current schema needs neither the lock nor the right to change it.
             return transactions
                     .retrying(
-                            Transactions.POOL_LIMIT, () -> useWriteAheadLog(sql).thenCompose(done -> version(sql)))
+                            Transactions.POOL_LIMIT, () -> useWriteAheadLog(sql).thenCompose(_ -> version(sql)))
                     .thenCompose(found ->
                             found == Statements.SCHEMA_VERSION ? Stages.done() : underLock(transactions, link));
         });
@@ -59,7 +59,7 @@ record Migration(Statements statements, boolean migrate) {
         return version(sql)
                 .thenCompose(found -> found == Statements.SCHEMA_VERSION
                         ? Stages.done()
-                        : createNamespace(sql).thenCompose(done -> sql.session().script(statements.migrations(found))));
+                        : createNamespace(sql).thenCompose(_ -> sql.session().script(statements.migrations(found))));
     }
 
     /** IF NOT EXISTS would need the right to create schemas even when there is one. */

@@ -81,8 +81,8 @@ final class MysqlJobs extends SqlJobs {
                     }
                     return sql.query("job.copy_payload")
                             .each(Columns.ID, firings)
-                            .thenCompose(done -> take(wanted))
-                            .thenCompose(lost -> super.delete(lost).thenApply(done -> {
+                            .thenCompose(_ -> take(wanted))
+                            .thenCompose(lost -> super.delete(lost).thenApply(_ -> {
                                 List<Optional<Inserted>> results = new ArrayList<>();
                                 for (int i = 0; i < jobs.size(); i++) {
                                     NewJob job = jobs.get(i);
@@ -162,7 +162,7 @@ final class MysqlJobs extends SqlJobs {
     private CompletableFuture<Long> fence() {
         return sql.query("job.fence")
                 .list(row -> row.number("id"))
-                .thenCompose(ids -> super.delete(ids).thenApply(done -> ids.get(0)));
+                .thenCompose(ids -> super.delete(ids).thenApply(_ -> ids.get(0)));
     }
 
     /** Locking through the index of waiters would lock its gaps. */
@@ -209,7 +209,7 @@ final class MysqlJobs extends SqlJobs {
         return super.get(jobs.stream().map(job -> job.id).toList(), Lock.WAIT)
                 .thenApply(MysqlKeys::holdings)
                 .thenCompose(before -> keys.release(MysqlKeys.only(before, held -> !after.contains(held)))
-                        .thenCompose(done -> take(MysqlKeys.only(after, held -> !before.contains(held)))))
+                        .thenCompose(_ -> take(MysqlKeys.only(after, held -> !before.contains(held)))))
                 .thenCompose(lost -> lost.isEmpty()
                         ? super.update(jobs)
                         : CompletableFuture.failedFuture(new StoreException(
@@ -220,7 +220,7 @@ final class MysqlJobs extends SqlJobs {
 
     @Override
     public CompletableFuture<Void> delete(Collection<Long> ids) {
-        return keys.releaseAll(ids).thenCompose(done -> super.delete(ids));
+        return keys.releaseAll(ids).thenCompose(_ -> super.delete(ids));
     }
 
     private static Optional<Key> key(NewJob job) {

@@ -85,7 +85,7 @@ record MysqlKeys(SqlTables sql, JobTable jobs) {
         return sql.traceless(() -> take(probes)
                 .thenCompose(held -> sql.query("key.release")
                         .each(HOLDING, only(probes, probe -> !held.containsKey(probe.key)))
-                        .thenApply(done -> held)));
+                        .thenApply(_ -> held)));
     }
 
     private CompletableFuture<Map<JobTable.Key, JobRow>> holders(Map<JobTable.Key, Long> rows, Lock lock) {
@@ -107,7 +107,7 @@ record MysqlKeys(SqlTables sql, JobTable jobs) {
                 .toList();
         return sql.query("key.take")
                 .each(HOLDING, inLockOrder)
-                .thenCompose(done -> rows(wanted.stream().map(Holding::key).toList(), Lock.NONE))
+                .thenCompose(_ -> rows(wanted.stream().map(Holding::key).toList(), Lock.NONE))
                 .thenCompose(contested -> {
                     wanted.forEach(own -> contested.remove(own.key, own.id));
                     return holders(contested, Lock.WAIT)
@@ -118,7 +118,7 @@ record MysqlKeys(SqlTables sql, JobTable jobs) {
                                                     wanted,
                                                     own -> contested.containsKey(own.key)
                                                             && !held.containsKey(own.key)))
-                                    .thenApply(done -> held));
+                                    .thenApply(_ -> held));
                 });
     }
 
@@ -152,9 +152,9 @@ record MysqlKeys(SqlTables sql, JobTable jobs) {
                                 row.flag("excluding")))
                 .thenCompose(rows -> sql.query("key.release_of_jobs")
                         .each(Columns.ID, ids(rows, row -> row.key && keyed.contains(row.id)))
-                        .thenCompose(done -> sql.query("key.release_exclusions")
+                        .thenCompose(_ -> sql.query("key.release_exclusions")
                                 .each(Columns.ID, ids(rows, row -> row.exclusion && exclusive.contains(row.id))))
-                        .thenCompose(done -> sql.settings()
+                        .thenCompose(_ -> sql.settings()
                                 .put(rows.stream()
                                         .filter(row -> row.held != null && !row.key && keyed.contains(row.id))
                                         .map(row ->
@@ -179,15 +179,14 @@ record MysqlKeys(SqlTables sql, JobTable jobs) {
                                                             left -> names(locked, left)
                                                                     && !held.containsKey(left.key))))
                                     // A row that is still locked keeps its note.
-                                    .thenCompose(done -> sql.settings()
+                                    .thenCompose(_ -> sql.settings()
                                             .delete(only(
                                                             noted.keySet(),
                                                             left -> locked.containsKey(left.key) || !names(all, left))
                                                     .stream()
                                                     .map(noted::get)
                                                     .toList()))))
-                    .thenApply(
-                            done -> notes.stream().skip(SWEEP - 1L).findFirst().map(SettingTable.Entry::name));
+                    .thenApply(_ -> notes.stream().skip(SWEEP - 1L).findFirst().map(SettingTable.Entry::name));
         });
     }
 

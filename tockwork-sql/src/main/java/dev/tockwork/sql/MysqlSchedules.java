@@ -45,11 +45,11 @@ final class MysqlSchedules extends SqlSchedules {
             Set<String> unseen = new HashSet<>(names);
             seen.forEach(row -> unseen.remove(row.name));
             return sql.traceless(() -> reserve(unseen.stream().sorted().toList())
-                    .thenCompose(done -> super.get(names, lock))
+                    .thenCompose(_ -> super.get(names, lock))
                     .thenCompose(rows -> {
                         rows.stream().filter(row -> !row.definition.isEmpty()).forEach(row -> unseen.remove(row.name));
                         return delete(unseen)
-                                .thenApply(done -> rows.stream()
+                                .thenApply(_ -> rows.stream()
                                         .filter(row -> !unseen.contains(row.name))
                                         .toList());
                     }));
@@ -96,7 +96,7 @@ final class MysqlSchedules extends SqlSchedules {
             return sql.query("schedule.lock_using_calendar")
                     .with("calendar", calendar)
                     .each(Columns.NAME, changed, row -> names.add(row.text("name")))
-                    .thenApply(done -> names);
+                    .thenApply(_ -> names);
         });
     }
 
@@ -107,8 +107,8 @@ final class MysqlSchedules extends SqlSchedules {
     private <T> CompletableFuture<T> fenced(List<Fence> fences, Supplier<CompletableFuture<T>> read) {
         return sql.traceless(() -> sql.query("schedule.fence")
                 .each(FENCE, fences)
-                .thenCompose(done -> read.get())
+                .thenCompose(_ -> read.get())
                 .thenCompose(value ->
-                        delete(fences.stream().map(Fence::name).toList()).thenApply(done -> value)));
+                        delete(fences.stream().map(Fence::name).toList()).thenApply(_ -> value)));
     }
 }

@@ -83,7 +83,7 @@ final class Query {
                             part -> session.run(part.sql(slice.size()), arguments(part, columns, slice), reader)
                                     .thenAccept(rows::addAll));
                 })
-                .thenApply(done -> rows);
+                .thenApply(_ -> rows);
     }
 
     /** Whether a bulk statement takes all of these items at once. */

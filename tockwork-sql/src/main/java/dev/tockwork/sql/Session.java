@@ -28,7 +28,7 @@ public interface Session {
      */
     default <R> CompletableFuture<List<R>> runAfter(
             String opening, String sql, Object[] arguments, Function<Row, R> reader) {
-        return script(opening).thenCompose(done -> run(sql, Collections.singletonList(arguments), reader));
+        return script(opening).thenCompose(_ -> run(sql, Collections.singletonList(arguments), reader));
     }
 
     /** Runs statements that have no parameters. */

@@ -39,11 +39,11 @@ final class SessionProbe<C> {
                         Collections.nCopies(ROUNDS, link),
                         same -> session(same)
                                 .thenAccept(own::add)
-                                .thenCompose(done -> session(same))
+                                .thenCompose(_ -> session(same))
                                 .thenAccept(own::add)
-                                .thenCompose(done -> other.submit(Transactions.Mode.BARE, SessionProbe::session))
+                                .thenCompose(_ -> other.submit(Transactions.Mode.BARE, SessionProbe::session))
                                 .thenAccept(others::add))
-                .thenApply(done -> {
+                .thenApply(_ -> {
                     boolean owns = own.size() == 1 && Collections.disjoint(own, others);
                     if (!owns) {
                         LOG.info(

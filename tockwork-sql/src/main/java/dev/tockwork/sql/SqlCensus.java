@@ -22,7 +22,7 @@ record SqlCensus(SqlTables sql) implements Census {
         return Stages.each(
                         List.of("census.next_ready_type", "census.next_failed_type"),
                         next -> hop(next, "", limit, found))
-                .thenApply(done -> found);
+                .thenApply(_ -> found);
     }
 
     /** Goes from one type to the next, and so reads one job of each. */
@@ -66,7 +66,7 @@ record SqlCensus(SqlTables sql) implements Census {
                                             sum.count() + counts.get(0),
                                             Math.min(sum.since(), head.dueAt()))));
                 }))
-                .thenApply(done -> List.copyOf(byType.values()));
+                .thenApply(_ -> List.copyOf(byType.values()));
     }
 
     @Override

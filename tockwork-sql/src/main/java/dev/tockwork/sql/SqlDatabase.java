@@ -83,7 +83,7 @@ final class SqlDatabase<C> implements Database<C> {
             // On a server the opening would change the caller's settings. On SQLite it only takes the write lock.
             CompletableFuture<Void> opened =
                     embedded() ? session.script(statements.script("transaction.open")) : Stages.done();
-            return opened.thenCompose(done -> AllOrNothing.run(
+            return opened.thenCompose(_ -> AllOrNothing.run(
                     session,
                     statements.dialect,
                     strictSnapshots,
@@ -105,7 +105,7 @@ final class SqlDatabase<C> implements Database<C> {
                                     link.limitWait(Transactions.POOL_LIMIT);
                                     return transactions.beginForHandler(link);
                                 })
-                                .thenApply(done -> new ForHandler(link)),
+                                .thenApply(_ -> new ForHandler(link)),
                         failure -> failure.isPresent()
                                 ? giveBack(link, Transactions.breaksLink(failure))
                                 : Stages.done()));
@@ -116,7 +116,7 @@ final class SqlDatabase<C> implements Database<C> {
         String restart = statements.has("transaction.restart") ? statements.script("transaction.restart") + ";\n" : "";
         return transactions
                 .openForHandler(opening -> driver.join(transaction, session -> session.script(restart + opening)))
-                .thenApply(done -> new AdoptedTransaction() {
+                .thenApply(_ -> new AdoptedTransaction() {
                     @Override
                     public CompletableFuture<Boolean> finish(Work<Boolean> last) {
                         return Stages.attempt(() -> driver.join(transaction, session -> afterHandler(session, last)));
@@ -141,11 +141,11 @@ final class SqlDatabase<C> implements Database<C> {
         if (tuned()) {
             return last.run(new SqlTables(new DeferredOpening(session, opening), statements));
         }
-        return session.script(opening).thenCompose(done -> last.run(new SqlTables(session, statements)));
+        return session.script(opening).thenCompose(_ -> last.run(new SqlTables(session, statements)));
     }
 
     private CompletableFuture<Void> giveBack(Link<C> link, boolean broken) {
-        return broken ? link.close(true) : transactions.afterEnd(link).thenCompose(done -> link.close(false));
+        return broken ? link.close(true) : transactions.afterEnd(link).thenCompose(_ -> link.close(false));
     }
 
     @Override
@@ -168,9 +168,8 @@ final class SqlDatabase<C> implements Database<C> {
     @Override
     public CompletableFuture<Void> close() {
         closed = true;
-        return Stages.quietly(inserts.flush()
-                        .thenCompose(done -> wakeups.flushed())
-                        .orTimeout(FLUSH_SECONDS, TimeUnit.SECONDS))
+        return Stages.quietly(
+                        inserts.flush().thenCompose(_ -> wakeups.flushed()).orTimeout(FLUSH_SECONDS, TimeUnit.SECONDS))
                 .thenRun(driver::close);
     }
 
@@ -203,7 +202,7 @@ final class SqlDatabase<C> implements Database<C> {
             CompletableFuture<Boolean> finished = Stages.attempt(() -> {
                 link.limitWait(Transactions.POOL_LIMIT);
                 return afterHandler(link, last)
-                        .thenCompose(owned -> (owned ? link.commit() : link.rollback()).thenApply(done -> owned));
+                        .thenCompose(owned -> (owned ? link.commit() : link.rollback()).thenApply(_ -> owned));
             });
             return Stages.always(finished, failure -> failure.isPresent() ? rollback() : giveBack(link, false));
         }

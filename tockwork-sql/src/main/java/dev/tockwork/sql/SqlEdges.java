@@ -27,7 +27,7 @@ record SqlEdges(SqlTables sql) implements EdgeTable {
     public CompletableFuture<Void> delete(Collection<Edge> edges) {
         // To delete an edge that is not there would lock its gap.
         return (sql.onSnapshot() ? sql.query("edge.reserve").each(EDGE, edges) : Stages.done())
-                .thenCompose(done -> sql.query("edge.delete").each(EDGE, edges));
+                .thenCompose(_ -> sql.query("edge.delete").each(EDGE, edges));
     }
 
     @Override
@@ -50,12 +50,12 @@ record SqlEdges(SqlTables sql) implements EdgeTable {
                         child -> Stream.of(0L, Long.MAX_VALUE).map(end -> new Edge(end, state, child, false, "", null)))
                 .toList();
         return insert(fences)
-                .thenCompose(done -> sql.query("edge.lock_parents")
+                .thenCompose(_ -> sql.query("edge.lock_parents")
                         .with("state", SqlTables.word(state))
                         .with("most", limit)
                         .each(Columns.ID, children, SqlEdges::read))
                 .thenCompose(
-                        edges -> sql.query("edge.delete").each(EDGE, fences).thenApply(done -> edges));
+                        edges -> sql.query("edge.delete").each(EDGE, fences).thenApply(_ -> edges));
     }
 
     @Override

@@ -188,7 +188,7 @@ sealed class SqlJobs implements JobTable permits MysqlJobs {
         return waiters(exclusions, Lock.SKIP)
                 .thenCompose(jobs -> sql.query("job.make_ready")
                         .each(CHANGED, jobs)
-                        .thenApply(done -> jobs.stream()
+                        .thenApply(_ -> jobs.stream()
                                 .map(job ->
                                         new Promoted(Objects.requireNonNull(job.exclusion), job.managed, Hint.of(job)))
                                 .toList()));

@@ -53,7 +53,7 @@ final class SqlNodeStore<C> implements NodeStore {
                 .thenCompose(
                         first -> another(driver, transactions, 1).thenCompose(link -> renewals.adopt(link, WORK_LIMIT)))
                 .thenCompose(second -> another(driver, transactions, 2).thenCompose(third -> third.close(false)))
-                .thenApply(done -> store);
+                .thenApply(_ -> store);
         return Stages.always(attached, failure -> failure.isPresent() ? store.close() : Stages.done());
     }
 

@@ -27,7 +27,7 @@ record SqlNodes(SqlTables sql) implements NodeTable {
     public CompletableFuture<Void> raiseEpochs() {
         boolean brief = sql.statements().has("node.wait_briefly") && !sql.onSnapshot();
         return (brief ? sql.query("node.wait_briefly").run() : Stages.done())
-                .thenCompose(done -> sql.query("node.raise_epochs").run());
+                .thenCompose(_ -> sql.query("node.raise_epochs").run());
     }
 
     @Override

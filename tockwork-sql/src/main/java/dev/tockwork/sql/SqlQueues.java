@@ -62,7 +62,7 @@ record SqlQueues(SqlTables sql) {
                         .list(row -> row.number("now"))
                         .thenCompose(times ->
                                 times.isEmpty() ? Stages.done() : claimPortably(claim, parts, times.get(0), reply));
-        return claimed.thenApply(done -> reply.build());
+        return claimed.thenApply(_ -> reply.build());
     }
 
     private CompletableFuture<Void> claimPortably(Claim claim, List<Claim.Part> parts, long now, Gathered reply) {
@@ -71,9 +71,8 @@ record SqlQueues(SqlTables sql) {
                 .with("asked_at", now)
                 .each(PART, parts, row -> new Candidate(reply.read(row), row.number("bytes")))
                 .thenCompose(candidates -> take(claim, candidates, now, reply))
-                .thenCompose(
-                        done -> sql.query("queue.later").with("asked_at", now).each(PART, parts, reply::later))
-                .thenCompose(done -> sql.now())
+                .thenCompose(_ -> sql.query("queue.later").with("asked_at", now).each(PART, parts, reply::later))
+                .thenCompose(_ -> sql.now())
                 .thenAccept(time -> reply.now = time);
     }
 
@@ -107,7 +106,7 @@ record SqlQueues(SqlTables sql) {
                                             .with("at_most_once", part.atMostOnce()))
                             .run(taken.getValue());
                 })
-                .thenCompose(done -> sql.query("queue.taken").each(Columns.ID, unread, reply::job));
+                .thenCompose(_ -> sql.query("queue.taken").each(Columns.ID, unread, reply::job));
     }
 
     /** A reply, row by row. */

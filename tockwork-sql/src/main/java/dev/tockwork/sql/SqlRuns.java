@@ -66,7 +66,7 @@ record SqlRuns(SqlTables sql) implements RunTable {
                             .with("end", end)
                             .list(row -> row.number("id"))
                             .thenCompose(last -> sql.query("run.touch").each(Columns.ID, last))
-                            .thenCompose(done ->
+                            .thenCompose(_ ->
                                     sql.query("run.delete").each(Columns.ID, List.of(end, -2 * end, -2 * end - 1)));
                 });
     }
@@ -96,7 +96,7 @@ record SqlRuns(SqlTables sql) implements RunTable {
         return oldest.list(row -> row.number("id"))
                 .thenCompose(ids -> sql.query("run.delete")
                         .each(Columns.ID, ids)
-                        .thenApply(done -> new Pruned(ids.size(), ids.stream().reduce(afterId, Math::max))));
+                        .thenApply(_ -> new Pruned(ids.size(), ids.stream().reduce(afterId, Math::max))));
     }
 
     private static CompletableFuture<List<RunInfo>> latest(Query newestFirst, int limit) {

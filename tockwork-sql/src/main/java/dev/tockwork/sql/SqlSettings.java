@@ -35,7 +35,7 @@ record SqlSettings(SqlTables sql) implements SettingTable {
                                         .filter(name -> !absent.contains(name))
                                         .toList(),
                                 Lock.WAIT)
-                        .thenCompose(found -> delete(absent).thenApply(done -> found)));
+                        .thenCompose(found -> delete(absent).thenApply(_ -> found)));
     }
 
     private CompletableFuture<Map<String, String>> select(Collection<String> names, Lock lock) {

@@ -70,7 +70,7 @@ public abstract class SqlStore<C, S extends SqlStore<C, S>> implements Store<C> 
             Transactions<C> transactions = new Transactions<>(driver, statements);
             return new Migration(statements, migrate)
                     .run(transactions)
-                    .thenCompose(done -> hasStrictSnapshots(statements, transactions))
+                    .thenCompose(_ -> hasStrictSnapshots(statements, transactions))
                     .thenApplyAsync(
                             strict -> new SqlDatabase<>(driver, statements, transactions, strict), driver.executor());
         });

@@ -80,7 +80,7 @@ final class Statements {
 
     /** The statements of this name, which run one after the other. */
     List<Statement> get(String name, Lock lock) {
-        return rendered.computeIfAbsent(new Variant(name, lock), unused -> render(name, lock));
+        return rendered.computeIfAbsent(new Variant(name, lock), _ -> render(name, lock));
     }
 
     /** A statement without parameters. */

@@ -64,7 +64,7 @@ final class Transactions<C> {
 
     /** Moves to a thread on which the driver may be called. */
     <T> CompletableFuture<T> offload(Callable<CompletableFuture<T>> call) {
-        return Stages.done().thenComposeAsync(done -> Stages.attempt(call), driver.executor());
+        return Stages.done().thenComposeAsync(_ -> Stages.attempt(call), driver.executor());
     }
 
     <T> CompletableFuture<T> onPool(Mode mode, Steps<T> steps) {
@@ -105,9 +105,9 @@ final class Transactions<C> {
                                 orRollBack(
                                         link,
                                         () -> link.begin(opening)
-                                                .thenCompose(done -> steps.run(new SqlTables(link, statements)))
+                                                .thenCompose(_ -> steps.run(new SqlTables(link, statements)))
                                                 .thenCompose(
-                                                        value -> link.commit().thenApply(done -> value))),
+                                                        value -> link.commit().thenApply(_ -> value))),
                                 failure -> breaksLink(failure) ? Stages.done() : afterEnd(link))));
     }
 
@@ -169,7 +169,7 @@ final class Transactions<C> {
             long pause = ThreadLocalRandom.current().nextLong(1L << Math.min(retries + 1, 6));
             return Stages.done()
                     .thenComposeAsync(
-                            done -> retrying(deadlineNanos, retries + 1, call),
+                            _ -> retrying(deadlineNanos, retries + 1, call),
                             CompletableFuture.delayedExecutor(
                                     pause,
                                     TimeUnit.MILLISECONDS,
@@ -186,7 +186,7 @@ final class Transactions<C> {
                             arguments,
                             set -> link.runAlone(isolation, opening, sql, set, reader)
                                     .thenAccept(rows::addAll))
-                    .thenApply(done -> rows);
+                    .thenApply(_ -> rows);
         }
 
         @Override

@@ -73,7 +73,7 @@ final class SteppedStore implements Store<Connection> {
             if (loop.isCurrentThread() && handlerHoldsLock()) {
                 CompletableFuture<Boolean> unlocked = new CompletableFuture<>();
                 putOff.add(() -> unlocked.complete(true));
-                return unlocked.thenCompose(done -> whenUnlocked(call));
+                return unlocked.thenCompose(_ -> whenUnlocked(call));
             }
         }
         return finish(call);

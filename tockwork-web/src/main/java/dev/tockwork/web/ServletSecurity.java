@@ -171,7 +171,7 @@ final class ServletSecurity implements Filter {
                 echo(request, response, token);
             }
 
-            /** Never from a form field: another port of this host can set our cookie, but cannot send a header. */
+            // Never from a form field: another port of this host can set our cookie, but cannot send a header.
             @Override
             public @Nullable String resolveCsrfTokenValue(HttpServletRequest request, CsrfToken token) {
                 return request.getHeader(token.getHeaderName());

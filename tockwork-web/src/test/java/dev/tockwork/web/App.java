@@ -166,7 +166,7 @@ public final class App implements AutoCloseable {
 
     /** Has tokens, a running node, and Boot's default security on its own paths. It lasts as long as the JVM. */
     public static synchronized App shared(Stack stack) {
-        return SHARED.computeIfAbsent(stack, same -> {
+        return SHARED.computeIfAbsent(stack, _ -> {
             App app = new App(
                     stack,
                     builder -> builder.properties(TOKENS)

@@ -65,7 +65,7 @@ public record Flow(String name, String label, BiConsumer<Client, List<Job<Payloa
             parts.add("part-" + i);
             workflow.step("part-" + i, jobs.get(i), "root");
         }
-        return workflow.step("join", jobs.get(jobs.size() - 1), parts);
+        return workflow.step("join", jobs.getLast(), parts);
     }
 
     @Override

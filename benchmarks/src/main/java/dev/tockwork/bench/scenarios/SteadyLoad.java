@@ -107,7 +107,7 @@ final class SteadyLoad {
 
     private static int[] sampleTimes(Trial trial) {
         int seconds = requireNonNull(trial.pace().seconds());
-        int gap = Math.max(1, Math.min(60, seconds / 10));
+        int gap = Math.clamp(seconds / 10, 1, 60);
         return IntStream.rangeClosed(1, seconds / gap).map(i -> i * gap).toArray();
     }
 

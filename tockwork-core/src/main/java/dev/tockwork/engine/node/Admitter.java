@@ -125,7 +125,7 @@ final class Admitter implements BatchWriter.Writing<Attempt, Admitter.Reply> {
     private void noteUnanswered(Admissions.Terms terms) {
         terms.limits().forEach((type, limit) -> {
             if (limit.rate() != null) {
-                unanswered.computeIfAbsent(type, unused -> new HashSet<>()).add(terms.admission());
+                unanswered.computeIfAbsent(type, _ -> new HashSet<>()).add(terms.admission());
             }
         });
     }

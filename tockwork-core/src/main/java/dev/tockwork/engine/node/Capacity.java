@@ -50,7 +50,7 @@ final class Capacity implements Queues.Room {
         if (freeSlotsOnly || bytes >= 2 * MAX_BYTES) {
             return Math.min(free, MAX_BATCH);
         }
-        int fitting = (int) Math.max(1, Math.min(MAX_BATCH, MAX_BYTES / Math.max(1, meanBytes)));
+        int fitting = (int) Math.clamp(MAX_BYTES / Math.max(1, meanBytes), 1, MAX_BATCH);
         int ahead = Math.min(pace.ahead(slots, node.nanos(), node.claimNanos), 2 * fitting);
         // Waiting until half has gone makes batches, where each free slot would otherwise cost a claim.
         return free + ahead < ahead / 2 ? 0 : Math.min(free + ahead, fitting);

@@ -149,7 +149,7 @@ final class Housekeeper {
     }
 
     private void release(Stranded stranded) {
-        chore(() -> node.announcing(node.database.transact(Edit.work(stranded::release))), done -> {});
+        chore(() -> node.announcing(node.database.transact(Edit.work(stranded::release))), _ -> {});
     }
 
     /** Goes on from where the last batch ended, so as not to wade through what it has just deleted. */

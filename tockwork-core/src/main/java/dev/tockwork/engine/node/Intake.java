@@ -63,7 +63,7 @@ final class Intake implements Admitter.Host {
             if (attempt.kind.adapter != null) {
                 ordered.add(attempt);
             }
-            (waitNanos == 0 ? due : ahead.computeIfAbsent(waitNanos, unused -> new ArrayList<>())).add(attempt);
+            (waitNanos == 0 ? due : ahead.computeIfAbsent(waitNanos, _ -> new ArrayList<>())).add(attempt);
         });
         due(due);
         ahead.forEach(

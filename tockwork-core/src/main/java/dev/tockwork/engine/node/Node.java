@@ -97,13 +97,13 @@ public final class Node {
         node.platform.drive(new Controls());
         return heartbeat
                 .register()
-                .thenCompose(done -> node.store.transact(tables -> LimitEdits.lock(tables)
+                .thenCompose(_ -> node.store.transact(tables -> LimitEdits.lock(tables)
                         .thenCompose(locked -> LimitEdits.declare(
                                 tables,
                                 kinds.values().stream()
                                         .collect(Collectors.toMap(
                                                 kind -> kind.type.name(), kind -> kind.type.limit()))))))
-                .thenCompose(done -> housekeeper.declare(true))
+                .thenCompose(_ -> housekeeper.declare(true))
                 .thenRunAsync(
                         () -> {
                             claiming = true;
@@ -156,7 +156,7 @@ public final class Node {
     /** Never fails, and ends in bounded time even without a database. */
     public CompletableFuture<Void> stop() {
         CompletableFuture<Void> stopped = drained.thenComposeAsync(this::leave, node.platform.loop())
-                .thenCompose(done -> Stages.quietly(node.store.close()))
+                .thenCompose(_ -> Stages.quietly(node.store.close()))
                 // Not on a driver's event loop, since closing takes locks.
                 .thenRunAsync(node.platform::close, node.platform.loop());
         // Last, so that no step waits for this thread while a virtual clock runs on.

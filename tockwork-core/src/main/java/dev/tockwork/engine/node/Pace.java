@@ -24,7 +24,7 @@ final class Pace {
 
     /** The second bound keeps slow jobs that happen to end together from looking fast. */
     int ahead(int slots, long nanos, long claimNanos) {
-        memoryNanos = Math.max(HORIZON_NANOS, Math.min(CLAIMS_REMEMBERED * claimNanos, LONGEST_MEMORY_NANOS));
+        memoryNanos = Math.clamp(CLAIMS_REMEMBERED * claimNanos, HORIZON_NANOS, LONGEST_MEMORY_NANOS);
         fade(nanos);
         return (int) Math.min(recent, slots * (double) HORIZON_NANOS / Math.max(1, meanNanos));
     }

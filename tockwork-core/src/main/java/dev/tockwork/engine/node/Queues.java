@@ -96,8 +96,7 @@ final class Queues {
             if (serves(head.type(), head.tag())) {
                 Route route = route(head.type(), head.tag());
                 level(head.priority()).put(route, new Position(head.dueAt(), head.id()));
-                found.computeIfAbsent(head.priority(), unused -> new HashSet<>())
-                        .add(route);
+                found.computeIfAbsent(head.priority(), _ -> new HashSet<>()).add(route);
             }
         }
         levels.keySet().retainAll(found.keySet());
@@ -228,7 +227,7 @@ final class Queues {
     }
 
     private Map<Route, Position> level(int priority) {
-        return levels.computeIfAbsent(priority, unused -> new LinkedHashMap<>());
+        return levels.computeIfAbsent(priority, _ -> new LinkedHashMap<>());
     }
 
     private Route route(String type, String tag) {

@@ -1,6 +1,5 @@
 package dev.tockwork.engine.node;
 
-import dev.tockwork.Handler;
 import dev.tockwork.Outcome;
 import dev.tockwork.Run;
 import dev.tockwork.engine.rules.Ending;
@@ -61,16 +60,16 @@ final class Runner<C> {
         } catch (Exception e) {
             return Stages.of(ending(attempt, Outcome.giveUp("The payload cannot be read: " + ErrorText.of(e))));
         }
-        if (binding instanceof Binding.Transactional<T, C> transactional) {
-            return awayFromItsThread(inTransaction(
-                    attempt, (run, connection) -> transactional.handler().handle(payload, run, connection)));
-        }
         Run run = new RunView(attempt, node, null);
-        if (binding instanceof Binding.Adapted<T, C> adapted) {
-            return call(attempt, run, () -> ((Adapter<Object>) adapted.adapter()).run(attempt.prepared, run));
-        }
-        Handler.Async<T> handler = ((Binding.Plain<T, C>) binding).handler();
-        return call(attempt, run, () -> handler.handle(payload, run));
+        return switch (binding) {
+            case Binding.Plain<T, C> plain ->
+                call(attempt, run, () -> plain.handler().handle(payload, run));
+            case Binding.Adapted<T, C> adapted ->
+                call(attempt, run, () -> ((Adapter<Object>) adapted.adapter()).run(attempt.prepared, run));
+            case Binding.Transactional<T, C> transactional ->
+                awayFromItsThread(inTransaction(
+                        attempt, (within, connection) -> transactional.handler().handle(payload, within, connection)));
+        };
     }
 
     private CompletableFuture<Ending> call(Attempt attempt, Run run, Callable<CompletionStage<Outcome>> handler) {
@@ -119,7 +118,7 @@ final class Runner<C> {
             HandlerTransaction<C> transaction = opening.join();
             if (attempt.stopReason() != null || attempt.tooLate(node.nanos())) {
                 // The wait for a connection outlasted the claim, the job's expiry or its place under a rate.
-                return transaction.rollback().thenApply(done -> Ending.handedBack(NO_CONNECTION_DELAY));
+                return transaction.rollback().thenApply(_ -> Ending.handedBack(NO_CONNECTION_DELAY));
             }
             // An interrupt does not reach a handler that waits for the database, and its locks must go at once.
             // That can hang while a network is down, and must not hold up the handler's own actions on a stop.
@@ -138,10 +137,10 @@ final class Runner<C> {
     private CompletableFuture<Ending> conclude(
             Attempt attempt, HandlerTransaction<C> transaction, CompletableFuture<Ending> handled) {
         if (handled.isCompletedExceptionally() || handled.join().kind() != Ending.Kind.DONE) {
-            return rollBack(attempt, transaction).thenCompose(done -> handled);
+            return rollBack(attempt, transaction).thenCompose(_ -> handled);
         }
         if (attempt.stopReason() != null) {
-            return rollBack(attempt, transaction).thenApply(done -> {
+            return rollBack(attempt, transaction).thenApply(_ -> {
                 throw new CancellationException("Its transaction was rolled back");
             });
         }
@@ -174,12 +173,12 @@ final class Runner<C> {
 
     /** Stays on this worker if it can, so that a blocking handler's whole transaction has one thread. */
     private CompletableFuture<Ending> onWorker(CompletableFuture<?> before, Supplier<CompletableFuture<Ending>> next) {
-        return before.isDone() ? next.get() : Stages.quietly(before).thenComposeAsync(done -> next.get(), workers);
+        return before.isDone() ? next.get() : Stages.quietly(before).thenComposeAsync(_ -> next.get(), workers);
     }
 
     /** Frees the thread that completes a stage. One worker serves them all, however many complete at once. */
     private <T> CompletableFuture<T> awayFromItsThread(CompletableFuture<T> stage) {
-        return stage.isDone() ? stage : Stages.quietly(stage).thenComposeAsync(done -> stage, endings);
+        return stage.isDone() ? stage : Stages.quietly(stage).thenComposeAsync(_ -> stage, endings);
     }
 
     private Ending ending(Attempt attempt, Outcome outcome) {

@@ -44,7 +44,7 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
                                                 edit,
                                                 node.id,
                                                 List.of(job),
-                                                same -> done,
+                                                _ -> done,
                                                 Lock.WAIT,
                                                 node.settings.recordSuccesses(),
                                                 null)

@@ -8,7 +8,6 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,37 +18,16 @@ public final class SystemPlatform implements Platform {
 
     private final ScheduledThreadPoolExecutor loop = new ScheduledThreadPoolExecutor(
             1,
-            task -> {
-                Thread thread = new Thread(task, "tockwork-loop");
-                thread.setDaemon(false);
-                return thread;
-            },
+            Thread.ofPlatform().name("tockwork-loop").daemon(false).factory(),
             // Replies that come after the node has stopped.
             new ThreadPoolExecutor.DiscardPolicy());
-    private final ExecutorService workers = newWorkers();
+    private final ExecutorService workers = Executors.newThreadPerTaskExecutor(
+            Thread.ofVirtual().name("tockwork-worker").factory());
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
     public SystemPlatform() {
         loop.setRemoveOnCancelPolicy(true);
         loop.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-    }
-
-    private static ExecutorService newWorkers() {
-        if (Runtime.version().feature() >= 21) {
-            try {
-                return (ExecutorService) Executors.class
-                        .getMethod("newVirtualThreadPerTaskExecutor")
-                        .invoke(null);
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError("This JVM should have virtual threads", e);
-            }
-        }
-        AtomicInteger count = new AtomicInteger();
-        return Executors.newCachedThreadPool(task -> {
-            Thread thread = new Thread(task, "tockwork-worker-" + count.incrementAndGet());
-            thread.setDaemon(true);
-            return thread;
-        });
     }
 
     @Override

@@ -89,7 +89,7 @@ final class Throttles {
         if (room <= 0 || !Meter.counts(kind.limit)) {
             return room;
         }
-        Estimate estimate = estimates.computeIfAbsent(kind, unused -> new Estimate());
+        Estimate estimate = estimates.computeIfAbsent(kind, _ -> new Estimate());
         if (estimate.permits <= 0
                 && !estimate.looking
                 && (estimate.outdated || node.nanos() - estimate.staleNanos >= 0)) {
@@ -134,7 +134,7 @@ final class Throttles {
 
     /** Those that come in one turn of the loop travel together. */
     void refund(Kind kind, long permit) {
-        refunds.computeIfAbsent(kind, unused -> {
+        refunds.computeIfAbsent(kind, _ -> {
                     node.execute(() -> refund(kind, Objects.requireNonNull(refunds.remove(kind))));
                     return new ArrayList<>();
                 })

@@ -6,6 +6,7 @@ import dev.tockwork.engine.rules.Ending;
 import dev.tockwork.engine.rules.ErrorText;
 import dev.tockwork.spi.Micros;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,21 +18,25 @@ final class Verdicts {
 
     static Ending returned(Attempt attempt, Outcome outcome, Context context, Ending.Span span) {
         String node = context.settings.name();
-        if (outcome instanceof Outcome.Snooze snooze) {
-            return new Ending(Ending.Kind.SNOOZED, node, span, bounded(snooze.delay()), null);
+        return switch (outcome) {
+            case Outcome.Done done -> done(attempt, done.result(), context, span);
+            case Outcome.Snooze snooze -> new Ending(Ending.Kind.SNOOZED, node, span, bounded(snooze.delay()), null);
+            case Outcome.Fail fail ->
+                failed(attempt, ErrorText.clean(fail.reason()), bounded(fail.leastDelay()), context, span);
+            case Outcome.GiveUp giveUp -> gaveUp(attempt, ErrorText.clean(giveUp.reason()), node, span);
+        };
+    }
+
+    private static Ending gaveUp(Attempt attempt, String reason, String node, Ending.Span span) {
+        if (attempt.stopReason() != null && attempt.stopReason() != Attempt.Stop.TIMEOUT) {
+            return interrupted(attempt, attempt.stopReason(), node, span);
         }
-        if (outcome instanceof Outcome.Fail fail) {
-            return failed(attempt, ErrorText.clean(fail.reason()), bounded(fail.leastDelay()), context, span);
-        }
-        if (outcome instanceof Outcome.GiveUp giveUp) {
-            String reason = ErrorText.clean(giveUp.reason());
-            if (attempt.stopReason() != null && attempt.stopReason() != Attempt.Stop.TIMEOUT) {
-                return interrupted(attempt, attempt.stopReason(), node, span);
-            }
-            LOG.error("Gave up on {}: {}", attempt, reason.lines().findFirst().orElse(""));
-            return new Ending(Ending.Kind.FAILED, node, span, null, reason);
-        }
-        Object result = ((Outcome.Done) outcome).result();
+        LOG.error("Gave up on {}: {}", attempt, reason.lines().findFirst().orElse(""));
+        return new Ending(Ending.Kind.FAILED, node, span, null, reason);
+    }
+
+    private static Ending done(Attempt attempt, @Nullable Object result, Context context, Ending.Span span) {
+        String node = context.settings.name();
         try {
             String json = result == null ? null : context.services.encodeResult(result);
             return new Ending(Ending.Kind.DONE, node, span, null, json, attempt.savedState, attempt.extensions());

@@ -33,17 +33,17 @@ public record Actions(Tables tables) {
     public CompletableFuture<Long> add(String who, String action, String target, @Nullable Long count) {
         SettingTable settings = tables.settings();
         return settings.insert(List.of(new SettingTable.Entry(COUNTER, null, "0")))
-                .thenCompose(done -> settings.get(List.of(COUNTER), Lock.WAIT))
+                .thenCompose(_ -> settings.get(List.of(COUNTER), Lock.WAIT))
                 .thenApply(values -> Long.parseLong(Objects.requireNonNull(values.get(COUNTER))) + 1)
                 .thenCompose(number -> settings.put(COUNTER, number.toString())
-                        .thenCompose(done -> tables.now())
+                        .thenCompose(_ -> tables.now())
                         .thenCompose(now ->
                                 put(number, new Deed(now, who, cut(action, LONGEST), cut(target, LONGEST), count)))
-                        .thenCompose(done -> settings.delete(
+                        .thenCompose(_ -> settings.delete(
                                 number > Operations.KEPT_ACTIONS
                                         ? List.of(name(number - Operations.KEPT_ACTIONS))
                                         : List.of()))
-                        .thenApply(done -> number));
+                        .thenApply(_ -> number));
     }
 
     /** Updates how many jobs a bulk change has changed, unless its entry has been pushed out. */
@@ -54,7 +54,7 @@ public record Actions(Tables tables) {
                     Deed deed = Json.read(json, Deed.class);
                     return put(number, new Deed(deed.at, deed.who, deed.action, deed.target, count));
                 }))
-                .thenApply(done -> number);
+                .thenApply(_ -> number);
     }
 
     public CompletableFuture<Page<Action>> page(@Nullable String cursor, int limit) {

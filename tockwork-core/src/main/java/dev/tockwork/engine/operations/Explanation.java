@@ -84,8 +84,7 @@ public final class Explanation {
                 .thenCompose(now -> tables.inspection()
                         .nodes(Long.MIN_VALUE, NODES)
                         .thenApply(nodes -> new Explanation(tables, now, nodes)))
-                .thenCompose(
-                        explanation -> steps.apply(explanation).thenApply(done -> List.copyOf(explanation.reasons)));
+                .thenCompose(explanation -> steps.apply(explanation).thenApply(_ -> List.copyOf(explanation.reasons)));
     }
 
     private CompletableFuture<Void> schedule(String name) {
@@ -205,8 +204,8 @@ public final class Explanation {
         }
         return limits(job)
                 .thenRun(() -> handlers(job))
-                .thenCompose(done -> job.state == JobInfo.State.BLOCKED ? parents(job) : Stages.done())
-                .thenCompose(done -> exclusion(job))
+                .thenCompose(_ -> job.state == JobInfo.State.BLOCKED ? parents(job) : Stages.done())
+                .thenCompose(_ -> exclusion(job))
                 .thenRun(() -> due(job, reasons.size() == before));
     }
 

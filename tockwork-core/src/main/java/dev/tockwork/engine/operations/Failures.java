@@ -44,7 +44,7 @@ public final class Failures {
                             .read(null, share + 1)
                             .thenAccept(jobs -> groups.addAll(group(jobs, share)));
                 }))
-                .thenApply(done -> groups.stream()
+                .thenApply(_ -> groups.stream()
                         .sorted(Comparator.comparingLong(FailureGroup::count)
                                 .reversed()
                                 .thenComparing(FailureGroup::type)

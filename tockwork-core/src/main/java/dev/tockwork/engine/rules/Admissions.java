@@ -80,7 +80,7 @@ public final class Admissions {
     }
 
     public static CompletableFuture<Result> admit(Edit edit, Terms terms, List<? extends Ticket> tickets) {
-        return edit.lock(tickets, Lock.SKIP).thenCompose(done -> new Admissions(edit, terms).admit(tickets));
+        return edit.lock(tickets, Lock.SKIP).thenCompose(_ -> new Admissions(edit, terms).admit(tickets));
     }
 
     private CompletableFuture<Result> admit(List<? extends Ticket> tickets) {
@@ -89,15 +89,15 @@ public final class Admissions {
                 .filter(Objects::nonNull)
                 .toList();
         return lockHolders(jobs)
-                .thenCompose(done -> lockMeters(jobs))
+                .thenCompose(_ -> lockMeters(jobs))
                 .thenCompose(
-                        done -> adapt(tickets, tickets.stream().map(this::admit).toList()))
+                        _ -> adapt(tickets, tickets.stream().map(this::admit).toList()))
                 .thenCompose(verdicts -> {
                     spare.forEach((exclusion, places) -> edit.promote(exclusion, places));
                     Map<String, Meter.Permits> permits = new HashMap<>();
                     meters.forEach((type, meter) -> permits.put(type, meter.permits()));
                     return Stages.each(meters.values(), meter -> meter.write(edit.tables))
-                            .thenApply(done -> new Result(verdicts, permits));
+                            .thenApply(_ -> new Result(verdicts, permits));
                 });
     }
 
@@ -230,7 +230,7 @@ public final class Admissions {
     }
 
     private List<JobRow> holdersOf(String exclusion) {
-        return holders.computeIfAbsent(exclusion, unused -> new ArrayList<>());
+        return holders.computeIfAbsent(exclusion, _ -> new ArrayList<>());
     }
 
     private Limit limit(JobRow job) {

@@ -37,9 +37,9 @@ public final class CalendarEdits {
         return edit.tables
                 .settings()
                 .put(StoredCalendar.setting(name), Json.write(calendar))
-                .thenCompose(done -> edit.tables.schedules().namesUsingCalendar(name))
+                .thenCompose(_ -> edit.tables.schedules().namesUsingCalendar(name))
                 .thenCompose(names -> ScheduleEdits.forEach(edit, names, plan -> replan(edit, plan)))
-                .thenApply(done -> Change.APPLIED);
+                .thenApply(_ -> Change.APPLIED);
     }
 
     private static Change replan(Edit edit, Plan plan) {
@@ -65,7 +65,7 @@ public final class CalendarEdits {
                 return edit.tables
                         .settings()
                         .delete(List.of(StoredCalendar.setting(name)))
-                        .thenApply(done -> Change.APPLIED);
+                        .thenApply(_ -> Change.APPLIED);
             });
         });
     }

@@ -64,19 +64,19 @@ final class Changes {
                             });
                     return jobs.delete(deletedJobs);
                 })
-                .thenCompose(done -> tables.edges().forget(unlinked))
-                .thenCompose(done -> jobs.update(inLockOrder()))
-                .thenCompose(done -> insertFirings(jobs))
-                .thenCompose(done -> promotions.write(tables).thenAccept(hints::addAll))
-                .thenCompose(done -> jobs.exclusionHolders(schedules.values().stream()
+                .thenCompose(_ -> tables.edges().forget(unlinked))
+                .thenCompose(_ -> jobs.update(inLockOrder()))
+                .thenCompose(_ -> insertFirings(jobs))
+                .thenCompose(_ -> promotions.write(tables).thenAccept(hints::addAll))
+                .thenCompose(_ -> jobs.exclusionHolders(schedules.values().stream()
                         .filter(row -> row.deleted && row.takesTurns)
                         .map(Plan::turn)
                         .toList()))
                 .thenCompose(held -> writeSchedules(
                         tables.schedules(),
                         held.stream().map(JobTable.Holder::exclusion).collect(Collectors.toSet())))
-                .thenCompose(done -> tables.runs().append(runs))
-                .thenCompose(done -> tables.runs()
+                .thenCompose(_ -> tables.runs().append(runs))
+                .thenCompose(_ -> tables.runs()
                         .noteExtensions(extensions.entrySet().stream()
                                 .map(job -> Map.entry(job.getKey(), Json.write(new Parents.Extension(job.getValue()))))
                                 .toList()))
@@ -112,7 +112,7 @@ final class Changes {
                 kept.add(row);
             }
         }
-        return table.update(kept).thenCompose(done -> table.delete(gone));
+        return table.update(kept).thenCompose(_ -> table.delete(gone));
     }
 
     private void clear() {

@@ -107,8 +107,7 @@ public final class Declarations {
                             .toList();
                     return ScheduleEdits.forDrafts(
                                     edit, stale, (plan, draft) -> declare(edit, plan, draft, live, starting))
-                            .thenCompose(
-                                    done -> ScheduleEdits.forEach(edit, orphans, plan -> orphan(edit, plan, seen)));
+                            .thenCompose(_ -> ScheduleEdits.forEach(edit, orphans, plan -> orphan(edit, plan, seen)));
                 }));
     }
 

@@ -32,6 +32,6 @@ final class Definitions {
         if (calendar == null) {
             throw new IllegalArgumentException("There is no calendar named '" + name + "'");
         }
-        return calendars.computeIfAbsent(name, unused -> calendar.parse());
+        return calendars.computeIfAbsent(name, _ -> calendar.parse());
     }
 }

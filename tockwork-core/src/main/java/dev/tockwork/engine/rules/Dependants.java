@@ -67,11 +67,11 @@ public final class Dependants {
                     .filter(notice -> parents.add(notice.parent()))
                     .toList();
             return edit.readClock()
-                    .thenCompose(done -> edit.dependants.deliver(batch, CHUNK / batch.size()))
+                    .thenCompose(_ -> edit.dependants.deliver(batch, CHUNK / batch.size()))
                     .thenCompose(left -> table.delete(batch.stream()
                             .filter(notice -> !left.contains(notice))
                             .toList()))
-                    .thenApply(done -> edit.dependants.told > 0 ? Backlog.SHRINKING : Backlog.LOCKED);
+                    .thenApply(_ -> edit.dependants.told > 0 ? Backlog.SHRINKING : Backlog.LOCKED);
         });
     }
 
@@ -112,10 +112,10 @@ public final class Dependants {
         AtomicInteger depth = new AtomicInteger();
         EdgeTable table = edit.tables.edges();
         return Stages.each(deferred, Supplier::get)
-                .thenCompose(done -> Stages.repeat(
+                .thenCompose(_ -> Stages.repeat(
                         () -> !notices.isEmpty() && depth.getAndIncrement() < DEPTH,
                         () -> deliver(takeNotices(), CHUNK).thenAccept(left::addAll)))
-                .thenCompose(done -> {
+                .thenCompose(_ -> {
                     deferred.clear();
                     left.addAll(takeNotices());
                     if (!left.isEmpty()) {
@@ -124,10 +124,10 @@ public final class Dependants {
                     // A job can fail again before the notice of its last failure has been worked off.
                     return table.delete(left);
                 })
-                .thenCompose(done -> table.insert(left))
+                .thenCompose(_ -> table.insert(left))
                 // The edit forgets its rows whenever it writes, which it may have done since they became candidates.
-                .thenCompose(done -> edit.loadJobs(candidates, Lock.WAIT))
-                .thenCompose(done -> table.unmet(candidates))
+                .thenCompose(_ -> edit.loadJobs(candidates, Lock.WAIT))
+                .thenCompose(_ -> table.unmet(candidates))
                 .thenAccept(this::release);
     }
 
@@ -148,7 +148,7 @@ public final class Dependants {
         return table.open(batch, limit)
                 .thenCompose(
                         edges -> edit.loadJobs(edges.stream().map(Edge::child).toList(), Lock.SKIP)
-                                .thenApply(done -> edges))
+                                .thenApply(_ -> edges))
                 .thenCompose(edges -> {
                     Map<Long, Integer> counts = new HashMap<>();
                     for (Edge edge : edges) {
@@ -164,8 +164,8 @@ public final class Dependants {
                     told += closed.size();
                     return table.delete(closed);
                 })
-                .thenCompose(done -> table.insert(met))
-                .thenApply(done -> left);
+                .thenCompose(_ -> table.insert(met))
+                .thenApply(_ -> left);
     }
 
     private void apply(Edge notice, Edge edge, List<Edge> met) {

@@ -47,13 +47,13 @@ public final class Edit {
         return tables -> {
             Edit edit = new Edit(tables);
             return steps.apply(edit)
-                    .thenCompose(value -> edit.write().thenApply(done -> new Result<>(value, edit.changes.hints())));
+                    .thenCompose(value -> edit.write().thenApply(_ -> new Result<>(value, edit.changes.hints())));
         };
     }
 
     /** Tells the dependants, writes what has been decided so far, and forgets the rows. */
     CompletableFuture<Void> write() {
-        return dependants.resolve().thenCompose(done -> writeWithoutDependants());
+        return dependants.resolve().thenCompose(_ -> writeWithoutDependants());
     }
 
     /** Leaves the dependants for a later {@link #write}, when all the edges are in. */
@@ -65,7 +65,7 @@ public final class Edit {
 
     /** Writes the edit, and then runs steps that must take their locks after all of its own. */
     public <T> CompletableFuture<T> afterWriting(Work<T> steps) {
-        return write().thenCompose(done -> steps.run(tables));
+        return write().thenCompose(_ -> steps.run(tables));
     }
 
     /** Locks schedules, then the jobs of these tickets, and reads the clock. */
@@ -79,13 +79,13 @@ public final class Edit {
             }
         }
         return loadSchedules(schedules, lock)
-                .thenCompose(done -> loadJobs(ids, lock))
+                .thenCompose(_ -> loadJobs(ids, lock))
                 .thenRun(() -> tickets.stream()
                         .filter(Ticket::queueMoves)
                         .map(ticket -> jobs.get(ticket.jobId()))
                         .filter(Objects::nonNull)
                         .forEach(changes.promotions::moves))
-                .thenCompose(done -> readClock());
+                .thenCompose(_ -> readClock());
     }
 
     CompletableFuture<Void> loadSchedules(Collection<String> names, Lock lock) {
@@ -94,8 +94,8 @@ public final class Edit {
                 ? read(names, Lock.NONE, Lock.LATEST).thenRun(() -> names.forEach(plans::remove))
                 : Stages.done();
         return calendars
-                .thenCompose(done -> read(names, lock, lock == Lock.NONE ? lock : Lock.LATEST))
-                .thenCompose(done -> {
+                .thenCompose(_ -> read(names, lock, lock == Lock.NONE ? lock : Lock.LATEST))
+                .thenCompose(_ -> {
                     List<String> missing = new ArrayList<>(names);
                     missing.removeIf(plans::containsKey);
                     return tables.schedules()
@@ -256,7 +256,7 @@ public final class Edit {
 
     /** Keeps the last steps of a job's extension with its entry in the history, for jobs that wait for it later. */
     void recordExtension(long jobId, Map<Long, String> lastSteps) {
-        changes.extensions.computeIfAbsent(jobId, unused -> new HashMap<>()).putAll(lastSteps);
+        changes.extensions.computeIfAbsent(jobId, _ -> new HashMap<>()).putAll(lastSteps);
     }
 
     void hint(Hint hint) {

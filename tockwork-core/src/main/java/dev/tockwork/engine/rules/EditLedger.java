@@ -30,7 +30,7 @@ public final class EditLedger implements Ledger {
 
     @Override
     public CompletableFuture<Long> now() {
-        return (edit.now() == 0 ? edit.readClock() : Stages.done()).thenApply(done -> edit.now());
+        return (edit.now() == 0 ? edit.readClock() : Stages.done()).thenApply(_ -> edit.now());
     }
 
     @Override
@@ -51,7 +51,7 @@ public final class EditLedger implements Ledger {
                         edit.hint(Hint.of(jobs.get(i), rows.get(i).get()));
                         return Stages.done();
                     })
-                    .thenApply(done -> List.of(ids));
+                    .thenApply(_ -> List.of(ids));
         });
     }
 
@@ -79,7 +79,7 @@ public final class EditLedger implements Ledger {
         return lock == Lock.NONE
                 ? edit.tables.jobs().get(ids, lock)
                 : edit.loadJobs(ids, lock)
-                        .thenCompose(done -> now())
+                        .thenCompose(_ -> now())
                         .thenApply(now -> ids.stream()
                                 .map(edit::job)
                                 .filter(Objects::nonNull)

@@ -40,7 +40,7 @@ public final class Endings {
             boolean recordSuccesses,
             @Nullable Adapter<?> adapter) {
         CompletableFuture<Set<Long>> locked = edit.lock(tickets, lock)
-                .thenCompose(done ->
+                .thenCompose(_ ->
                         adapter == null ? Stages.of(Set.of()) : Adaptations.end(edit, node, adapter, tickets, endings));
         return locked.thenApply(busy -> {
             List<Verdict> verdicts = new ArrayList<>();

@@ -60,13 +60,13 @@ public final class Enqueues {
         boolean timed = requests.stream().anyMatch(request -> request.lifetime != null);
         Set<Integer> leaders = new HashSet<>();
         return (timed ? edit.readClock() : Stages.done())
-                .thenCompose(done -> store(
+                .thenCompose(_ -> store(
                         edit,
                         inLine(edit, requests, leaders),
                         IntStream.range(0, results.length).boxed().toList(),
                         results,
                         ROUNDS))
-                .thenApply(done -> {
+                .thenApply(_ -> {
                     leaders.stream()
                             .filter(i -> results[i].status() != Enqueued.Status.CREATED)
                             .forEach(i -> edit.promote(
@@ -133,7 +133,7 @@ public final class Enqueues {
                                     .toList(),
                             Lock.WAIT);
                 })
-                .thenCompose(holders -> (holders.isEmpty() ? Stages.done() : edit.readClock()).thenCompose(done -> {
+                .thenCompose(holders -> (holders.isEmpty() ? Stages.done() : edit.readClock()).thenCompose(_ -> {
                     Map<JobTable.Key, JobRow> byKey = new HashMap<>();
                     holders.forEach(job -> byKey.put(new JobTable.Key(job.type, Objects.requireNonNull(job.key)), job));
                     List<Integer> freed = new ArrayList<>();

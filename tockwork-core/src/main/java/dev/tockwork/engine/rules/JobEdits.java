@@ -142,7 +142,7 @@ public final class JobEdits {
             job.expiresAt = null;
             edit.restart(job);
             edit.dependants.retried(job);
-            return ExtraRuns.join(edit, job).thenApply(done -> Change.APPLIED);
+            return ExtraRuns.join(edit, job).thenApply(_ -> Change.APPLIED);
         });
     }
 
@@ -178,7 +178,7 @@ public final class JobEdits {
         return finder.find(edit.tables.jobs())
                 .thenCompose(found -> edit.lock(
                                 found.stream().map(Reclaims.Owned::of).toList(), Lock.WAIT)
-                        .thenApply(done -> found.stream()
+                        .thenApply(_ -> found.stream()
                                 .map(seen -> edit.job(seen.id))
                                 .filter(Objects::nonNull)
                                 .toList()));
@@ -196,6 +196,6 @@ public final class JobEdits {
                     boolean applies = (job.state == JobInfo.State.FAILED) == wantsFailed;
                     return (applies ? change.apply(job) : Stages.of(Change.WRONG_STATE)).thenAccept(changes::add);
                 })
-                .thenApply(done -> changes);
+                .thenApply(_ -> changes);
     }
 }

@@ -14,6 +14,6 @@ public final class Leases {
 
     /** Counts from the node's last renewal, when the job had been held for {@code heldFor}. */
     public static long length(long heldFor, @Nullable Long fixed) {
-        return fixed != null ? fixed : Math.max(SHORTEST, Math.min(LONGEST, heldFor / 4));
+        return fixed != null ? fixed : Math.clamp(heldFor / 4, SHORTEST, LONGEST);
     }
 }

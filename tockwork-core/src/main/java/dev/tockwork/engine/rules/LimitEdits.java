@@ -63,7 +63,7 @@ public final class LimitEdits {
     }
 
     public static CompletableFuture<Void> pause(Edit edit, String type, String by) {
-        return edit.readClock().thenCompose(done -> change(edit, PAUSE + type, new StoredPause(by, edit.now())));
+        return edit.readClock().thenCompose(_ -> change(edit, PAUSE + type, new StoredPause(by, edit.now())));
     }
 
     public static CompletableFuture<Void> resume(Edit edit, String type) {
@@ -79,8 +79,8 @@ public final class LimitEdits {
         JobTable jobs = edit.tables.jobs();
         // Any waiting is done before the nodes' rows are locked, which holds up their renewals.
         return Meter.await(edit.tables, type)
-                .thenCompose(done -> change(edit, TYPE + type, limit == null ? null : StoredLimit.of(limit)))
-                .thenCompose(done -> jobs.claimed(type))
+                .thenCompose(_ -> change(edit, TYPE + type, limit == null ? null : StoredLimit.of(limit)))
+                .thenCompose(_ -> jobs.claimed(type))
                 .thenCompose(ids -> Meter.restart(edit.tables, type, ids));
     }
 
@@ -103,7 +103,7 @@ public final class LimitEdits {
                 .toList();
         return tables.settings()
                 .delete(limits.keySet().stream().map(type -> CODED + type).toList())
-                .thenCompose(done -> tables.settings().put(counted));
+                .thenCompose(_ -> tables.settings().put(counted));
     }
 
     /** The cluster-wide limit in the code of the type's node that started last. */
@@ -121,7 +121,7 @@ public final class LimitEdits {
         edit.hint(Hint.LIMITS);
         return lock(edit.tables)
                 .thenCompose(
-                        done -> value == null ? settings.delete(List.of(name)) : settings.put(name, Json.write(value)))
-                .thenCompose(done -> edit.tables.nodes().raiseEpochs());
+                        _ -> value == null ? settings.delete(List.of(name)) : settings.put(name, Json.write(value)))
+                .thenCompose(_ -> edit.tables.nodes().raiseEpochs());
     }
 }

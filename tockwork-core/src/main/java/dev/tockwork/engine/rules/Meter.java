@@ -200,7 +200,7 @@ public final class Meter {
                                     .filter(until -> until > meter.now)
                                     .forEach(until -> meter.change(until, -1));
 
-                            return meter.write(tables).thenApply(done -> true);
+                            return meter.write(tables).thenApply(_ -> true);
                         })
                         .orElse(Stages.of(false)));
     }

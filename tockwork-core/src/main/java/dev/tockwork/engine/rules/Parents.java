@@ -39,7 +39,7 @@ final class Parents {
     static CompletableFuture<Parents> lock(Edit edit, Collection<Long> ids) {
         Parents parents = new Parents(edit, ids);
         return Stages.repeat(() -> !parents.unread.isEmpty(), parents::readLevel)
-                .thenApply(done -> parents);
+                .thenApply(_ -> parents);
     }
 
     private CompletableFuture<Void> readLevel() {
@@ -47,13 +47,13 @@ final class Parents {
         unread.clear();
         return edit.loadJobs(ids, Lock.WAIT)
                 .thenRun(() -> ids.removeIf(id -> edit.job(id) != null || finished.containsKey(id)))
-                .thenCompose(done -> edit.tables.runs().revealEndings(ids))
-                .thenCompose(done -> Stages.each(ids, this::readSuccess))
-                .thenCompose(done -> edit.tables.runs().extensions(ids))
+                .thenCompose(_ -> edit.tables.runs().revealEndings(ids))
+                .thenCompose(_ -> Stages.each(ids, this::readSuccess))
+                .thenCompose(_ -> edit.tables.runs().extensions(ids))
                 .thenAccept(found -> found.forEach(entry -> {
                     Map<Long, String> steps = Json.read(entry.getValue(), Extension.class).lastSteps;
                     extensions
-                            .computeIfAbsent(entry.getKey(), unused -> new HashMap<>())
+                            .computeIfAbsent(entry.getKey(), _ -> new HashMap<>())
                             .putAll(steps);
                     unread.addAll(steps.keySet());
                 }));

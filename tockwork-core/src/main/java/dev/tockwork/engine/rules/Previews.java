@@ -18,8 +18,8 @@ public final class Previews {
 
     public static CompletableFuture<Preview> stored(Edit edit, String name, int count) {
         return edit.loadSchedules(List.of(name), Lock.NONE)
-                .thenCompose(done -> edit.readClock())
-                .thenApply(done -> {
+                .thenCompose(_ -> edit.readClock())
+                .thenApply(_ -> {
                     Plan plan = edit.plan(name);
                     if (plan == null || plan.row.deleted) {
                         throw noSuchSchedule(name);
@@ -45,8 +45,8 @@ public final class Previews {
 
     public static CompletableFuture<Preview> draft(Edit edit, Draft draft, int count) {
         return edit.loadCalendars(draft.calendars(), Lock.NONE)
-                .thenCompose(done -> edit.readClock())
-                .thenApply(done -> {
+                .thenCompose(_ -> edit.readClock())
+                .thenApply(_ -> {
                     Plan plan = new Plan(new ScheduleRow(draft.name()), edit.definitions());
                     ScheduleEdits.reset(plan.row, edit.now());
                     plan.row.definition = draft.definition();

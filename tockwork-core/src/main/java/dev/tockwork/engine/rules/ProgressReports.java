@@ -25,7 +25,7 @@ public final class ProgressReports {
                         edit.save(job);
                     }
                 }))
-                .thenApply(done -> reports.keySet().stream().filter(edit::busy).toList());
+                .thenApply(_ -> reports.keySet().stream().filter(edit::busy).toList());
     }
 
     public static @Nullable Progress read(JobRow job) {

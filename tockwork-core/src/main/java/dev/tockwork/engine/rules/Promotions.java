@@ -52,10 +52,9 @@ final class Promotions {
         places.clear();
         hints.clear();
         return promote(tables, wanted)
-                .thenCompose(
-                        done -> Stages.each(REACHES, reach -> stuck.isEmpty() ? Stages.done() : pass(tables, reach)))
-                .thenCompose(done -> stuck.isEmpty() ? Stages.done() : oneOfEachQueue(tables))
-                .thenApply(done -> hints);
+                .thenCompose(_ -> Stages.each(REACHES, reach -> stuck.isEmpty() ? Stages.done() : pass(tables, reach)))
+                .thenCompose(_ -> stuck.isEmpty() ? Stages.done() : oneOfEachQueue(tables))
+                .thenApply(_ -> hints);
     }
 
     private CompletableFuture<Void> promote(Tables tables, Map<String, Integer> wanted) {
@@ -82,7 +81,7 @@ final class Promotions {
                 .waiters(stuck.stream().collect(Collectors.toMap(name -> name, name -> reach)), Lock.NONE)
                 .thenCompose(waiters -> takers.learn(
                                 tables, waiters.stream().map(Hint::of).toList())
-                        .thenCompose(done -> {
+                        .thenCompose(_ -> {
                             Map<String, Integer> wanted = new TreeMap<>();
                             waiters.stream()
                                     .sorted(LINE)

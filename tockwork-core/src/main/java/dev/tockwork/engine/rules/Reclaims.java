@@ -30,13 +30,13 @@ public final class Reclaims {
                 .nodes()
                 .lockSilent(Leases.SHORTEST)
                 .thenCompose(nodes -> Stages.each(nodes, node -> reclaim(edit, node, chosen, taken)))
-                .thenApply(done -> taken);
+                .thenApply(_ -> taken);
     }
 
     private static CompletableFuture<Void> reclaim(
             Edit edit, NodeTable.NodeRow node, BooleanSupplier chosen, Map<String, Integer> taken) {
         NodeTable nodes = edit.tables.nodes();
-        return edit.readClock().thenCompose(done -> nodes.jobsOf(node.id())).thenCompose(jobs -> {
+        return edit.readClock().thenCompose(_ -> nodes.jobsOf(node.id())).thenCompose(jobs -> {
             // Leases end one after another. Counted anew each time, the last job would look like the sole suspect.
             int held = Objects.requireNonNullElse(node.held(), jobs.size());
             int trials = Objects.requireNonNullElse(node.onTrial(), (int) jobs.stream()
@@ -59,11 +59,11 @@ public final class Reclaims {
                     }
                 }
                 if (count == jobs.size()) {
-                    return edit.write().thenCompose(done -> nodes.delete(node.id()));
+                    return edit.write().thenCompose(_ -> nodes.delete(node.id()));
                 }
                 return count == 0
                         ? edit.write()
-                        : edit.write().thenCompose(done -> nodes.markReclaimed(node.id(), held, trials));
+                        : edit.write().thenCompose(_ -> nodes.markReclaimed(node.id(), held, trials));
             });
         });
     }

@@ -85,7 +85,7 @@ public final class ScheduleEdits {
                 drafts.stream().flatMap(draft -> draft.calendars().stream()).collect(Collectors.toSet());
         return edit.loadCalendars(calendars, Lock.WAIT)
                 .thenRun(() -> calendars.forEach(edit.definitions()::calendar))
-                .thenCompose(done -> inSlices(
+                .thenCompose(_ -> inSlices(
                         edit,
                         byName.keySet(),
                         names -> reserve(edit, names),
@@ -97,8 +97,8 @@ public final class ScheduleEdits {
         return edit.tables
                 .schedules()
                 .reserve(names)
-                .thenCompose(done -> edit.loadSchedules(names, Lock.WAIT))
-                .thenCompose(done -> {
+                .thenCompose(_ -> edit.loadSchedules(names, Lock.WAIT))
+                .thenCompose(_ -> {
                     List<String> missing = names.stream()
                             .filter(name -> edit.plan(name) == null)
                             .toList();
@@ -134,13 +134,13 @@ public final class ScheduleEdits {
                                     .filter(Objects::nonNull)
                                     .toList();
                             return edit.loadJobs(jobs, Lock.WAIT)
-                                    .thenCompose(done -> edit.readClock())
-                                    .thenCompose(done -> {
+                                    .thenCompose(_ -> edit.readClock())
+                                    .thenCompose(_ -> {
                                         plans.forEach(plan -> result.set(change.apply(plan)));
                                         return edit.write();
                                     });
                         }))
-                .thenApply(done -> Objects.requireNonNull(result.get()));
+                .thenApply(_ -> Objects.requireNonNull(result.get()));
     }
 
     static Change put(Edit edit, Plan plan, Draft draft) {

@@ -66,8 +66,8 @@ public final class ScheduleReading {
             Edit edit, List<String> names, int runs, int firings) {
         List<Operations.Outlook> outlooks = new ArrayList<>();
         return edit.loadSchedules(names, Lock.NONE)
-                .thenCompose(done -> edit.readClock())
-                .thenCompose(done -> Stages.each(names, name -> {
+                .thenCompose(_ -> edit.readClock())
+                .thenCompose(_ -> Stages.each(names, name -> {
                     Plan plan = edit.plan(name);
                     return plan == null || plan.row.deleted
                             ? Stages.done()
@@ -77,7 +77,7 @@ public final class ScheduleReading {
                                     .thenAccept(recent -> outlooks.add(
                                             new Operations.Outlook(name, recent, coming(edit, plan, firings))));
                 }))
-                .thenApply(done -> List.copyOf(outlooks));
+                .thenApply(_ -> List.copyOf(outlooks));
     }
 
     private static List<Instant> coming(Edit edit, Plan plan, int count) {

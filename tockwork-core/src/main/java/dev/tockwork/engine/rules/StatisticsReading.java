@@ -57,15 +57,14 @@ public final class StatisticsReading {
         Census census = tables.census();
         return census.handled(Leases.ALIVE)
                 .thenAccept(lists -> lists.forEach(json -> handled.addAll(List.of(Json.read(json, String[].class)))))
-                .thenCompose(done -> census.running(now).thenAccept(running::add))
-                .thenCompose(done -> census.waiting(MAX_COUNT).thenAccept(waiting::add))
-                .thenCompose(done -> census.types(MAX_TYPES + 1).thenAccept(this::chooseTypes))
-                .thenCompose(done -> census.due(types, now, cap).thenAccept(due::add))
-                .thenCompose(done -> census.failed(types, cap).thenAccept(failed::add))
-                .thenCompose(done -> tables.schedules().declared().thenAccept(this::addSchedules))
-                .thenCompose(
-                        done -> tables.schedules().page("", MAX_SCHEDULES + 1).thenAccept(this::addSchedules))
-                .thenCompose(done -> census.deadRows())
+                .thenCompose(_ -> census.running(now).thenAccept(running::add))
+                .thenCompose(_ -> census.waiting(MAX_COUNT).thenAccept(waiting::add))
+                .thenCompose(_ -> census.types(MAX_TYPES + 1).thenAccept(this::chooseTypes))
+                .thenCompose(_ -> census.due(types, now, cap).thenAccept(due::add))
+                .thenCompose(_ -> census.failed(types, cap).thenAccept(failed::add))
+                .thenCompose(_ -> tables.schedules().declared().thenAccept(this::addSchedules))
+                .thenCompose(_ -> tables.schedules().page("", MAX_SCHEDULES + 1).thenAccept(this::addSchedules))
+                .thenCompose(_ -> census.deadRows())
                 .thenApply(deadRows -> new Statistics(
                         Micros.instant(now),
                         types.stream().map(this::ofType).toList(),

@@ -27,7 +27,7 @@ public record Suspicion(int losses, int strikes, int crowd, boolean onTrial, int
         if (onTrial) {
             nextCrowd = Math.max(1, trials / 2);
         } else if (crowd == 0 && losses > 0) {
-            nextCrowd = Math.max(1, Math.min(FIRST_CROWD, held / 2));
+            nextCrowd = Math.clamp(held / 2, 1, FIRST_CROWD);
         }
         return new Suspicion(losses + 1, sole ? strikes + 1 : strikes, nextCrowd, false, disconnections);
     }

@@ -32,7 +32,7 @@ final class Takers {
         read = true;
         return LimitEdits.read(tables)
                 .thenAccept(limits -> paused.addAll(limits.pauses().keySet()))
-                .thenCompose(done -> tables.now())
+                .thenCompose(_ -> tables.now())
                 .thenCompose(now -> tables.inspection()
                         .nodes(Long.MIN_VALUE, Integer.MAX_VALUE)
                         .thenAccept(members -> members.stream()

@@ -43,7 +43,7 @@ public final class Workflows {
 
         int[] dependants = graph.dependants();
         return refuseFollowUps(edit, graph)
-                .thenCompose(done -> Parents.lock(edit, named))
+                .thenCompose(_ -> Parents.lock(edit, named))
                 .thenCompose(parents -> Enqueues.enqueue(
                                 edit,
                                 IntStream.range(0, dependants.length)
@@ -54,7 +54,7 @@ public final class Workflows {
                                                         graph.steps().get(i).request())))
                                         .toList())
                         .thenCompose(
-                                results -> link(edit, graph, results, parents).thenApply(done -> results)));
+                                results -> link(edit, graph, results, parents).thenApply(_ -> results)));
     }
 
     /** A follow-up shares its holder's id and edges, so with parents of its own it could come to wait for itself. */
@@ -118,8 +118,8 @@ public final class Workflows {
         return edit.tables
                 .edges()
                 .insert(edges)
-                .thenCompose(done -> edit.loadJobs(older, Lock.WAIT))
-                .thenCompose(done -> edit.readClock())
+                .thenCompose(_ -> edit.loadJobs(older, Lock.WAIT))
+                .thenCompose(_ -> edit.readClock())
                 .thenRun(() -> older.stream()
                         .map(edit::job)
                         .filter(Objects::nonNull)

@@ -10,7 +10,6 @@ import dev.tockwork.web.Token;
 import dev.tockwork.web.Tokens;
 import java.io.Console;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -20,11 +19,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.util.ReflectionUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -155,11 +152,9 @@ final class ServeCommand extends Subcommand {
         terminal.field("Dashboard", isTerminal() ? link + "#token=" + token.secret() : link);
     }
 
-    /** From Java 22 there can be a console without a terminal, and a method that says so. */
+    @SuppressWarnings("SystemConsoleNull") // Java 25 has none in a pipe.
     private static boolean isTerminal() {
-        Method check = ReflectionUtils.findMethod(Console.class, "isTerminal");
-        return Optional.ofNullable(System.console())
-                .filter(console -> check == null || Boolean.TRUE.equals(ReflectionUtils.invokeMethod(check, console)))
-                .isPresent();
+        Console console = System.console();
+        return console != null && console.isTerminal();
     }
 }

@@ -29,32 +29,35 @@ public final class Problem extends RuntimeException {
 
     static Problem of(Throwable failure) {
         String message = String.valueOf(failure.getMessage());
-        if (failure instanceof CompletionException && failure.getCause() != null) {
-            return of(failure.getCause());
-        } else if (failure instanceof Problem problem) {
-            return problem;
-        } else if (failure instanceof ApiGuard.Refused) {
-            return new Problem(403, message);
-        } else if (failure instanceof IllegalArgumentException) {
-            Problem problem = new Problem(400, message);
-            problem.pointer =
-                    failure instanceof FieldException field ? field.pointer().toString() : "";
-            return problem;
-        } else if (failure instanceof IllegalStateException) {
-            return new Problem(409, message);
-        } else if (failure instanceof StoreException store) {
-            // A driver's message may name hosts and accounts, so it goes only to the log.
-            LOG.warn("The database failed a request to the API: {}", message);
-            return store.kind() == StoreException.Kind.REJECTED
-                    ? new Problem(400, "The database refused the data. The server's log has the cause.")
-                    : new Problem(503, "The database is unavailable or busy. A change may or may not have been made.");
-        } else if (failure instanceof AsyncRequestTimeoutException) {
-            return new Problem(503, "The request is taking long. It goes on, so a change may yet be made.");
-        }
-        if (!DisconnectedClientHelper.isClientDisconnectedException(failure)) {
-            LOG.error("A request to the API failed", failure);
-        }
-        return new Problem(500, "The request failed. The server's log has the cause.");
+        return switch (failure) {
+            case CompletionException _ when failure.getCause() != null -> of(failure.getCause());
+            case Problem problem -> problem;
+            case ApiGuard.Refused _ -> new Problem(403, message);
+            case IllegalArgumentException _ -> {
+                Problem problem = new Problem(400, message);
+                problem.pointer = failure instanceof FieldException field
+                        ? field.pointer().toString()
+                        : "";
+                yield problem;
+            }
+            case IllegalStateException _ -> new Problem(409, message);
+            case StoreException store -> {
+                // A driver's message may name hosts and accounts, so it goes only to the log.
+                LOG.warn("The database failed a request to the API: {}", message);
+                yield store.kind() == StoreException.Kind.REJECTED
+                        ? new Problem(400, "The database refused the data. The server's log has the cause.")
+                        : new Problem(
+                                503, "The database is unavailable or busy. A change may or may not have been made.");
+            }
+            case AsyncRequestTimeoutException _ ->
+                new Problem(503, "The request is taking long. It goes on, so a change may yet be made.");
+            default -> {
+                if (!DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+                    LOG.error("A request to the API failed", failure);
+                }
+                yield new Problem(500, "The request failed. The server's log has the cause.");
+            }
+        };
     }
 
     public int status() {

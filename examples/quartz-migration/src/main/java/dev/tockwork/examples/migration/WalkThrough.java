@@ -63,7 +63,7 @@ public final class WalkThrough implements AutoCloseable {
         List<Reading> readings = sql.query(
                 "SELECT * FROM readings ORDER BY scheduled_at",
                 (row, index) -> new Reading(row.getLong(1), row.getLong(2), row.getString(3)));
-        Reading last = readings.get(readings.size() - 1);
+        Reading last = readings.getLast();
         System.out.printf(
                 "5. %d times were scheduled, %d readings were taken, and the job has counted %d. By node: %s%n",
                 (last.scheduledAt - readings.get(0).scheduledAt) / Meters.INTERVAL_MILLIS + 1,
