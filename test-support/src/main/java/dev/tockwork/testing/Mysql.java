@@ -24,6 +24,9 @@ import java.util.stream.Stream;
  * zone is far from UTC. The program is {@code -Dmysqld=PATH} or {@code -Dmariadbd=PATH}, or else is looked for on PATH.
  */
 public final class Mysql implements Server {
+    /** MariaDB's JDBC driver insists on TLS unless it is told otherwise. MySQL's takes the same word. */
+    static final String WITHOUT_TLS = "&sslMode=DISABLED";
+
     private static final List<String> ALWAYS = List.of(
             "--bind-address=127.0.0.1",
             "--max-connections=1000",
@@ -220,6 +223,6 @@ public final class Mysql implements Server {
     }
 
     private String url(String database) {
-        return "jdbc:" + dbms.word() + "://127.0.0.1:" + port + "/" + database + "?user=root";
+        return "jdbc:" + dbms.word() + "://127.0.0.1:" + port + "/" + database + "?user=root" + WITHOUT_TLS;
     }
 }

@@ -125,7 +125,8 @@ public final class Postgres implements Server {
 
     /** The R2DBC form of a JDBC URL that ends in {@code ?user=...}, or in that and {@code &password=...}. */
     public static String r2dbcUrl(String jdbcUrl) {
-        return jdbcUrl.replace("&password=", ":")
+        return jdbcUrl.replace(Mysql.WITHOUT_TLS, "")
+                .replace("&password=", ":")
                 .replaceFirst("^jdbc:(\\w+://)([^?]*)\\?user=([^&]*)$", "r2dbc:$1$3@$2");
     }
 
