@@ -68,6 +68,28 @@ class MysqlTest {
     }
 
     @StoreTest(on = {MYSQL, MARIADB})
+    void claimLocksNoJobOfTheNextQueue(Cluster cluster) {
+        Database database = cluster.database();
+        long number = cluster.enqueue(NUMBER.with(1));
+        cluster.enqueue(TEXT.with("next in the index"));
+        Caller blocker = cluster.begin();
+        blocker.execute("SELECT get_lock(database(), 0)");
+        database.execute("CREATE TRIGGER hold BEFORE UPDATE ON tockwork_jobs FOR EACH ROW"
+                + " SET @held = get_lock(database(), 30) + release_lock(database())");
+
+        cluster.node().handle(NUMBER, succeeding()).start();
+        eventually(() -> assertThat(
+                        database.count("information_schema.processlist WHERE db = database() AND state = 'User lock'"))
+                .isPositive());
+
+        assertThat(database.count("tockwork_jobs FORCE INDEX (tockwork_jobs_queue)"
+                        + " WHERE owner IS NULL AND state = 'ready' AND type = 'text' FOR UPDATE SKIP LOCKED"))
+                .isOne();
+        blocker.execute("SELECT release_lock(database())");
+        cluster.awaitFinished(number);
+    }
+
+    @StoreTest(on = {MYSQL, MARIADB})
     void sessionsWithOtherModesCollationsAndStepsBetweenIdsWork(Cluster cluster) {
         Client client = cluster.node()
                 .session("SET sql_mode = 'ANSI', collation_connection = utf8mb4_bin, auto_increment_increment = 3")

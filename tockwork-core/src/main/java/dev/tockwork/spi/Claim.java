@@ -26,7 +26,11 @@ public record Claim(long node, long epoch, long number, List<Part> parts, long m
             int limit,
             long ahead,
             @Nullable Long lease,
-            boolean atMostOnce) {}
+            boolean atMostOnce) {
+        public Part limitedTo(int most) {
+            return new Part(type, tag, priority, fromDueAt, fromId, most, ahead, lease, atMostOnce);
+        }
+    }
 
     /**
      * What was claimed.

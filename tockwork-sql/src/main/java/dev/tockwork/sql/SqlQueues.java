@@ -66,14 +66,28 @@ record SqlQueues(SqlTables sql) {
     }
 
     private CompletableFuture<Void> claimPortably(Claim claim, List<Claim.Part> parts, long now, Gathered reply) {
-        return sql.query("queue.candidates")
-                .lock(Lock.SKIP)
-                .with("asked_at", now)
-                .each(PART, parts, row -> new Candidate(reply.read(row), row.number("bytes")))
+        return withinTheirQueues(parts, now, reply)
+                .thenCompose(bounded -> sql.query("queue.candidates")
+                        .lock(Lock.SKIP)
+                        .with("asked_at", now)
+                        .each(PART, bounded, row -> new Candidate(reply.read(row), row.number("bytes"))))
                 .thenCompose(candidates -> take(claim, candidates, now, reply))
                 .thenCompose(_ -> sql.query("queue.later").with("asked_at", now).each(PART, parts, reply::later))
                 .thenCompose(_ -> sql.now())
                 .thenAccept(time -> reply.now = time);
+    }
+
+    /**
+     * A scan that runs out of jobs makes MariaDB lock the first job of the next queue, which another node would then skip
+     * and start late. So there a part asks for no more jobs than are due.
+     */
+    private CompletableFuture<List<Claim.Part>> withinTheirQueues(List<Claim.Part> parts, long now, Gathered reply) {
+        if (sql.statements().dialect != Dialect.MARIADB) {
+            return Stages.of(parts);
+        }
+        return sql.query("queue.count_due")
+                .with("asked_at", now)
+                .each(PART, parts, row -> parts.get(reply.part(row)).limitedTo(row.integer("jobs")));
     }
 
     /** Takes as many as fit, and reads the payloads that were too long to be read in case. */

@@ -129,6 +129,10 @@ SET j.state = r.state, j.priority = r.priority, j.due_at = r.due_at,
 -- A scan locks the row after its end too, and so must end on one of its own.
 (id BETWEEN :first AND :last - 1 OR id = :last)
 
+-- name: queue.count_due
+<<SELECT type, count(*) AS jobs FROM (SELECT type FROM {queue.due} ORDER BY {queue.order} LIMIT :most) due
+  GROUP BY type UNION ALL ...>>
+
 -- name: queue.take.range
 {queue.taking} WHERE {ids.range}
 

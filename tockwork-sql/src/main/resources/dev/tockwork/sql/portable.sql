@@ -140,13 +140,15 @@ octet_length(payload)
 -- name: queue.columns
 type, id, '' AS place, due_at, key, failures, context, exclusion, suspicion, schedule, firing, expires_at
 
+-- name: queue.due
+{queue.jobs} AND type = :type AND tag = :tag AND priority = :priority
+  AND {queue.from_position} AND due_at <= :asked_at + :ahead
+
 -- name: queue.candidates
 -- Not all of them may fit in the claim, so a long payload is left for queue.taken.
 SELECT {queue.columns}, token + 1 AS token, {payload.bytes} AS bytes,
        CASE WHEN {payload.bytes} <= 2000 THEN payload ELSE '' END AS payload
-FROM {queue.jobs} AND type = :type AND tag = :tag AND priority = :priority
-  AND {queue.from_position} AND due_at <= :asked_at + :ahead
-{queue.locking_order} LIMIT :most {lock}
+FROM {queue.due} {queue.locking_order} LIMIT :most {lock}
 
 -- name: queue.taking
 UPDATE tockwork_jobs {by.primary_key}
