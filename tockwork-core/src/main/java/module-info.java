@@ -5,6 +5,7 @@ module dev.tockwork {
     requires com.fasterxml.jackson.databind;
     requires com.fasterxml.jackson.datatype.jdk8;
     requires com.fasterxml.jackson.datatype.jsr310;
+    requires jdk.management;
     requires org.slf4j;
     requires static ical4j.core;
 

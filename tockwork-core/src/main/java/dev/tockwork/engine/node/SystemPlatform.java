@@ -2,8 +2,6 @@ package dev.tockwork.engine.node;
 
 import dev.tockwork.spi.Platform;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -21,8 +19,7 @@ public final class SystemPlatform implements Platform {
             Thread.ofPlatform().name("tockwork-loop").daemon(false).factory(),
             // Replies that come after the node has stopped.
             new ThreadPoolExecutor.DiscardPolicy());
-    private final ExecutorService workers = Executors.newThreadPerTaskExecutor(
-            Thread.ofVirtual().name("tockwork-worker").factory());
+    private final VirtualWorkers workers = new VirtualWorkers();
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
     public SystemPlatform() {
