@@ -10,6 +10,7 @@ import dev.tockwork.checker.Trace;
 import dev.tockwork.faults.NodeMain.Slot;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Faults that a job's own handler commits: see {@link Misbehaviour}. */
 final class HandlerFaults {
@@ -22,7 +23,7 @@ final class HandlerFaults {
         node.tell(HOLD_KINDS, List.of(Kind.GREEDY));
         long from = Clock.now();
         String name = cluster.producer.offer(Kind.GREEDY, slot);
-        awaitRun(node, name, 1);
+        awaitRun(node, name);
         Thread.sleep(DatabaseFaults.LONG_MILLIS);
         NodeFaults.awaitWork(node, Clock.now());
         cluster.note(Fault.Type.POOL_EXHAUSTED, node, from);
@@ -69,22 +70,31 @@ final class HandlerFaults {
         Node node = hostages.node();
         long from = Clock.now();
         String name = cluster.producer.offer(kind, slot);
-        awaitRun(node, name, 1);
+        awaitRun(node, name);
         if (kind == Kind.HANGING) {
             // They would hold up the schedules for all the time that it takes to give the handler up.
             hostages.release();
         }
-        awaitRun(node, name, 2);
+        Trace done = awaiting(name + " to be done")
+                .until(
+                        () -> node.journal().read().stream()
+                                .filter(run -> run.name().equals(name) && run.end() == Trace.End.DONE)
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
         cluster.note(type, node, from);
         hostages.release();
-        awaiting("the log to say " + logged)
-                .until(() -> node.log().stream()
-                        .anyMatch(line -> line.at() >= from && line.text().contains(logged)));
+        // If the node lost its lease instead, the job has not failed.
+        if (kind == Kind.HANGING || done.attempt() > 1) {
+            awaiting("the log to say " + logged)
+                    .until(() -> node.log().stream()
+                            .anyMatch(line -> line.at() >= from && line.text().contains(logged)));
+        }
     }
 
-    private static void awaitRun(Node node, String name, int attempt) {
-        awaiting("attempt " + attempt + " at " + name)
+    private static void awaitRun(Node node, String name) {
+        awaiting("a run of " + name)
                 .until(() -> node.journal().read().stream()
-                        .anyMatch(run -> run.name().equals(name) && run.attempt() == attempt));
+                        .anyMatch(run -> run.name().equals(name)));
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The handler of the jobs that are themselves the fault. */
@@ -17,6 +18,9 @@ record Misbehaviour(Notebook notebook, Application<?> application) {
 
     /** Printed with a job's name if it ended while still waiting for the pool. */
     static final String EXHAUSTED = "the pool had nothing more for ";
+
+    /** A full heap can cost the node its lease, and then the job's next run is its first attempt again. */
+    private static final Set<String> GORGED = ConcurrentHashMap.newKeySet();
 
     Outcome handle(Work work, Run run) throws Exception {
         Notebook.Note note = notebook.begin(work, run);
@@ -29,7 +33,7 @@ record Misbehaviour(Notebook notebook, Application<?> application) {
         } else if (run.attempt() == 1 && kind == Kind.HANGING) {
             run.onCancel(() -> note.end(End.FAILED));
             new CompletableFuture<>().join();
-        } else if (run.attempt() == 1) {
+        } else if (kind == Kind.GLUTTON && GORGED.add(work.name())) {
             try {
                 fillHeap();
             } finally {

@@ -26,6 +26,8 @@ final class Claimer {
     interface Host {
         boolean mayClaim();
 
+        void claimSent();
+
         void claimed(List<Attempt> attempts);
 
         /** The database may have jobs down as ours that we have not seen, or the reverse. */
@@ -138,6 +140,7 @@ final class Claimer {
 
     private void claim(Claim claim) {
         busy = true;
+        host.claimSent();
         long sentNanos = node.nanos();
         Consumer<Throwable> unseen = failure -> {
             lastClaim = claim.number();

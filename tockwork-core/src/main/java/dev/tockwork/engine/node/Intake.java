@@ -39,6 +39,7 @@ final class Intake implements Admitter.Host {
 
     private final Set<Attempt> returning = new HashSet<>();
     private long returnedNanos;
+    private boolean returnedDuringClaim;
 
     Intake(
             Context node,
@@ -173,12 +174,22 @@ final class Intake implements Admitter.Host {
         return !returning.isEmpty() && node.nanos() - returnedNanos < RETURN_NANOS;
     }
 
+    void claimSent() {
+        returnedDuringClaim = false;
+    }
+
+    /** Whether the last claim may have passed an adapter's jobs that were given back while it was under way. */
+    boolean claimOvertakes() {
+        return returnedDuringClaim;
+    }
+
     private boolean withdraw(Attempt attempt, @Nullable Ending ending) {
         boolean withdrawn = attempt.withdraw(ending);
         if (withdrawn) {
             if (ending != null && attempt.kind.adapter != null) {
                 returnedNanos = returning.isEmpty() ? node.nanos() : returnedNanos;
                 returning.add(attempt);
+                returnedDuringClaim = true;
             }
             ended.accept(attempt);
         }

@@ -288,10 +288,15 @@ public final class Node {
         }
 
         @Override
+        public void claimSent() {
+            intake.claimSent();
+        }
+
+        @Override
         public void claimed(List<Attempt> attempts) {
             attempts.forEach(node.holdings::add);
             attempts.forEach(capacity::claimed);
-            if (stopping || standby || intake.returning()) {
+            if (stopping || standby || intake.claimOvertakes()) {
                 attempts.forEach(intake::handBack);
             } else if (!attempts.isEmpty()) {
                 watchdog.watch();
