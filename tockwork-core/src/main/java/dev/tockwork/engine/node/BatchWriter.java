@@ -134,7 +134,7 @@ final class BatchWriter<T> {
                 && node.lease.steadySince(batch.sinceNanos, node.nanos())
                 && !Stages.is(StoreException.Kind.BUSY, failure);
         if (failure instanceof StoreException e && e.kind() != StoreException.Kind.REJECTED && !persistent) {
-            node.outage.failed(activity, failure);
+            node.outage.stumbled(activity, failure);
             retries.addFirst(batch);
             node.platform.schedule(Backoff.afterTrouble(failures++), this::resume);
             return;

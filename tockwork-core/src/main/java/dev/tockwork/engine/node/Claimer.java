@@ -190,7 +190,7 @@ final class Claimer {
     }
 
     private void failed(Throwable failure) {
-        node.outage.failed(ACTIVITY, failure);
+        node.outage.stumbled(ACTIVITY, failure);
         node.platform.schedule(Backoff.afterTrouble(failures++), this::resume);
     }
 

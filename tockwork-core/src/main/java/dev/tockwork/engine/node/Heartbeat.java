@@ -139,7 +139,7 @@ final class Heartbeat {
                     reconcile();
                 },
                 failure -> {
-                    node.outage.failed(RECONCILE, failure);
+                    node.outage.stumbled(RECONCILE, failure);
                     node.platform.schedule(Backoff.afterTrouble(reconcileFailures++), () -> {
                         reconciling = false;
                         needsReconciling();

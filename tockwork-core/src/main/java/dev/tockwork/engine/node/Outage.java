@@ -2,7 +2,9 @@ package dev.tockwork.engine.node;
 
 import dev.tockwork.StoreException;
 import dev.tockwork.spi.Stages;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -20,6 +22,9 @@ final class Outage {
     private final String node;
     private final LongSupplier nanos;
     private final Set<String> failing = new HashSet<>();
+    /** Since when each activity has had no success. */
+    private final Map<String, Long> stumbling = new HashMap<>();
+
     private boolean open;
     private long firstFailureNanos;
     private long lastFailureNanos;
@@ -29,6 +34,17 @@ final class Outage {
         this.log = log;
         this.node = node;
         this.nanos = nanos;
+    }
+
+    /** A stale connection from the pool costs an attempt, and is no outage. Failing for a while is. */
+    void stumbled(String activity, Throwable failure) {
+        long now = nanos.getAsLong();
+        long since = stumbling.merge(activity, now, (first, _) -> now - first < GIVEN_UP_NANOS ? first : now);
+        if (open || now - since >= CALM_NANOS) {
+            failed(activity, failure);
+        } else {
+            log.debug("Node {} could not {}, and tries again", node, activity, failure);
+        }
     }
 
     void failed(String activity, Throwable failure) {
@@ -44,6 +60,7 @@ final class Outage {
     }
 
     void succeeded(String activity) {
+        stumbling.remove(activity);
         if (!open) {
             return;
         }

@@ -111,7 +111,7 @@ final class Runner<C> {
             });
             if (opening.isCompletedExceptionally()) {
                 opening.whenComplete(
-                        (none, failure) -> node.execute(() -> node.outage.failed(OPEN, Stages.cause(failure))));
+                        (none, failure) -> node.execute(() -> node.outage.stumbled(OPEN, Stages.cause(failure))));
                 // The handler was never called, so this is not the job's failure.
                 return Stages.of(Ending.handedBack(NO_CONNECTION_DELAY));
             }

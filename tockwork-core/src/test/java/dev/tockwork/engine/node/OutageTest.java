@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Queue;
 import org.junit.jupiter.api.Test;
 import org.slf4j.event.EventRecordingLogger;
+import org.slf4j.event.Level;
 import org.slf4j.event.SubstituteLoggingEvent;
 import org.slf4j.helpers.MessageFormatter;
 import org.slf4j.helpers.SubstituteLogger;
@@ -38,6 +39,23 @@ class OutageTest {
     }
 
     @Test
+    void staleConnectionsAreNoOutageUnlessTheFailuresGoOn() {
+        for (int i = 0; i < 3; i++) {
+            outage.stumbled("renew", new IllegalStateException());
+            millis += 500;
+        }
+        outage.succeeded("renew");
+        millis += 1000;
+        outage.stumbled("renew", new IllegalStateException());
+        assertThat(lines()).isEmpty();
+
+        millis += 2000;
+        outage.stumbled("renew", new IllegalStateException());
+
+        assertThat(lines()).containsExactly(START);
+    }
+
+    @Test
     void anActivityThatIsNeverTriedAgainDoesNotHideLaterOutages() {
         outage.failed("renew", new IllegalStateException());
         outage.failed("open a transaction", new IllegalStateException());
@@ -54,6 +72,7 @@ class OutageTest {
 
     private List<String> lines() {
         return events.stream()
+                .filter(event -> event.getLevel() != Level.DEBUG)
                 .map(event -> MessageFormatter.basicArrayFormat(event.getMessage(), event.getArgumentArray()))
                 .toList();
     }
