@@ -61,7 +61,7 @@ record LogChecks(Inquiry inquiry) {
         }
     }
 
-    /** Each node that it caught at work must have had an outage open during the fault. */
+    /** Each node that it caught at work must have had an outage open, by the time that the fault ended. */
     private void checkNoticed(Fault fault) {
         inquiry.evidence.runs().stream()
                 .filter(fault::hit)
@@ -71,9 +71,7 @@ record LogChecks(Inquiry inquiry) {
                     List<LogLine> lines = inquiry.evidence.log().stream()
                             .filter(line -> line.node().equals(node) && line.at() <= fault.to())
                             .toList();
-                    // The fault's end is noted a moment after it, by when a node may have logged the outage's end too.
-                    boolean open = LogLine.leaveAnOutageOpen(lines)
-                            || lines.stream().anyMatch(line -> line.startsOutage() && line.at() >= fault.from());
+                    boolean open = LogLine.leaveAnOutageOpen(lines);
                     boolean gone = inquiry.evidence.endedBefore(node, fault.to());
                     inquiry.require(open || gone, LOGS_NAME_OUTAGES, "an outage has no start", node, fault);
                 });

@@ -88,12 +88,11 @@ final class Database implements AutoCloseable {
     }
 
     /** Moves the database's address from the crashed primary to its promoted standby. */
-    void moveTo(Postgres standby) throws IOException {
+    void moveTo(Postgres standby) {
         url = url.replace(":" + server.port() + "/", ":" + standby.port() + "/");
         networks.forEach(network -> network.redirect(standby));
-        Server former = server;
+
         server = standby;
-        retire(former);
     }
 
     /** As after a failover: every session ends, and the new ones are read-only. */
@@ -123,7 +122,7 @@ final class Database implements AutoCloseable {
         return url.substring(url.lastIndexOf('/') + 1, url.indexOf('?'));
     }
 
-    private void retire(Server one) throws IOException {
+    void retire(Server one) throws IOException {
         if (one != null) {
             try (one) {
                 Files.copy(one.log(), directory.resolve("server" + ++retired + ".log"));

@@ -29,10 +29,13 @@ final class DatabaseFaults {
     static void failOver(Cluster cluster, Slot slot) throws Exception {
         Database database = cluster.database;
         Postgres standby = database.postgres().newSynchronousStandby();
-        outage(cluster, slot, Fault.Type.FAILOVER, database.server()::crash, 1000, () -> {
+        Server primary = database.server();
+        outage(cluster, slot, Fault.Type.FAILOVER, primary::crash, 1000, () -> {
             standby.promote();
             database.moveTo(standby);
         });
+        // That takes a while, which is no part of the outage.
+        database.retire(primary);
     }
 
     static void turnReadOnly(Cluster cluster, Slot slot) throws Exception {

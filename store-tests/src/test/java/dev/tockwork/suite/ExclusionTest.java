@@ -227,6 +227,8 @@ class ExclusionTest {
                 .with(node -> node.tags("gpu"))
                 .handle(NUMBER, succeeding())
                 .handle(retired, succeeding())
+                // Or the line would wait for a poll each time that it passed to the other node.
+                .handle(paused, succeeding())
                 .start();
         cluster.awaitNoJobs();
     }
