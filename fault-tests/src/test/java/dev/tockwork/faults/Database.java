@@ -91,7 +91,6 @@ final class Database implements AutoCloseable {
     void moveTo(Postgres standby) {
         url = url.replace(":" + server.port() + "/", ":" + standby.port() + "/");
         networks.forEach(network -> network.redirect(standby));
-
         server = standby;
     }
 

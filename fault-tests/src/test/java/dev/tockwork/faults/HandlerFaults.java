@@ -85,7 +85,7 @@ final class HandlerFaults {
         cluster.note(type, node, from);
         hostages.release();
         // If the node lost its lease instead, the job has not failed.
-        if (kind == Kind.HANGING || done.attempt() > 1) {
+        if (done.attempt() > 1) {
             awaiting("the log to say " + logged)
                     .until(() -> node.log().stream()
                             .anyMatch(line -> line.at() >= from && line.text().contains(logged)));

@@ -79,7 +79,8 @@ record SqlQueues(SqlTables sql) {
 
     /**
      * A scan that runs out of jobs makes MariaDB lock the first job of the next queue, which another node would then skip
-     * and start late. So there a part asks for no more jobs than are due. It can still run out if another node is claiming the same jobs.
+     * and start late. So there a part asks for no more jobs than are due. It can still run out if another node is
+     * claiming the same jobs.
      */
     private CompletableFuture<List<Claim.Part>> withinTheirQueues(List<Claim.Part> parts, long now, Gathered reply) {
         if (sql.statements().dialect != Dialect.MARIADB) {
