@@ -8,10 +8,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import javax.sql.DataSource;
 
@@ -20,19 +16,7 @@ final class JdbcDriver implements Driver<Connection> {
     record Open(Connection connection) implements Transaction {}
 
     private final DataSource dataSource;
-    private final ExecutorService executor = new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            30,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            task -> {
-                Thread thread = new Thread(task, "tockwork-jdbc");
-                thread.setDaemon(true);
-                return thread;
-            },
-            // After closing, work in flight must still get to give its connection back.
-            (task, pool) -> task.run());
+    private final Threads executor = new Threads();
 
     JdbcDriver(DataSource dataSource) {
         this.dataSource = dataSource;
@@ -41,6 +25,11 @@ final class JdbcDriver implements Driver<Connection> {
     @Override
     public Executor executor() {
         return executor;
+    }
+
+    @Override
+    public Executor renewals() {
+        return executor.reserved();
     }
 
     @Override
@@ -91,6 +80,6 @@ final class JdbcDriver implements Driver<Connection> {
 
     @Override
     public void close() {
-        executor.shutdown();
+        executor.close();
     }
 }

@@ -93,5 +93,7 @@ final class R2dbcDriver implements Driver<Connection> {
 
     /** The timer's thread ends by itself, once the work in flight has. */
     @Override
-    public void close() {}
+    public void close() {
+        timer.close();
+    }
 }

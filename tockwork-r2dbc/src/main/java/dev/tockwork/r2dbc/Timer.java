@@ -20,13 +20,19 @@ final class Timer implements Executor {
 
     Timer() {
         thread.setRemoveOnCancelPolicy(true);
-        thread.setKeepAliveTime(2, TimeUnit.SECONDS);
+        // Far longer than between renewals, which must not wait for the thread to be started again.
+        thread.setKeepAliveTime(1, TimeUnit.MINUTES);
         thread.allowCoreThreadTimeOut(true);
     }
 
     @Override
     public void execute(Runnable task) {
         thread.execute(task);
+    }
+
+    /** Lets the thread end soon. It still comes back for work in flight. */
+    void close() {
+        thread.setKeepAliveTime(2, TimeUnit.SECONDS);
     }
 
     /** The work's result or, if that is late, a failure that follows a call of {@code giveUp}. */

@@ -15,6 +15,11 @@ public interface Driver<C> {
     /** Where calls that may block are made. It must not limit its threads, nor refuse tasks once closed. */
     Executor executor();
 
+    /** The same for a node's renewals, which come one at a time and must never wait for a thread to be started. */
+    default Executor renewals() {
+        return executor();
+    }
+
     /** Takes a connection from the pool, in autocommit mode. */
     CompletableFuture<Link<C>> connect();
 

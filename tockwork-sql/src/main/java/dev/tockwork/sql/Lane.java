@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Lane<C> {
     private final Driver<C> driver;
     private final Transactions<C> transactions;
+    private final Executor thread;
     private final Duration limit;
     private final boolean borrows;
     private final Function<Link<C>, CompletableFuture<Void>> prepare;
@@ -31,15 +33,17 @@ final class Lane<C> {
 
     private record Task<T>(Transactions.Mode mode, Transactions.Steps<T> steps, CompletableFuture<T> result) {}
 
-    /** {@code limit} is for each statement. */
+    /** {@code thread} is for its own connection, and {@code limit} for each statement. */
     Lane(
             Driver<C> driver,
             Transactions<C> transactions,
+            Executor thread,
             Duration limit,
             boolean borrows,
             Function<Link<C>, CompletableFuture<Void>> prepare) {
         this.driver = driver;
         this.transactions = transactions;
+        this.thread = thread;
         this.limit = limit;
         this.borrows = borrows;
         this.prepare = prepare;
@@ -112,11 +116,12 @@ final class Lane<C> {
     }
 
     private <T> void runOnOwn(Task<T> task) {
-        transactions
-                .offload(() -> ownLink()
-                        .thenCompose(link -> Stages.always(
-                                Stages.attempt(() -> transactions.run(link, task.mode, limit, task.steps)),
-                                failure -> release(link, Transactions.breaksLink(failure)))))
+        Transactions.offload(
+                        thread,
+                        () -> ownLink()
+                                .thenCompose(link -> Stages.always(
+                                        Stages.attempt(() -> transactions.run(link, task.mode, limit, task.steps)),
+                                        failure -> release(link, Transactions.breaksLink(failure)))))
                 .whenComplete((value, failure) -> {
                     synchronized (this) {
                         busy = false;

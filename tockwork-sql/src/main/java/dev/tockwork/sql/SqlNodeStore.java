@@ -36,11 +36,13 @@ final class SqlNodeStore<C> implements NodeStore {
             Transactions<C> transactions,
             Dialect dialect,
             Function<Link<C>, CompletableFuture<Void>> listen) {
-        Lane<C> work = new Lane<>(driver, transactions, WORK_LIMIT, !dialect.embedded(), link -> Stages.done());
+        Lane<C> work = new Lane<>(
+                driver, transactions, driver.executor(), WORK_LIMIT, !dialect.embedded(), link -> Stages.done());
         SessionProbe<C> probe = new SessionProbe<>(transactions, work);
         Lane<C> renewals = new Lane<>(
                 driver,
                 transactions,
+                driver.renewals(),
                 RENEWAL_LIMIT,
                 false,
                 link -> dialect.tuned()
@@ -53,7 +55,8 @@ final class SqlNodeStore<C> implements NodeStore {
                 .thenCompose(
                         first -> another(driver, transactions, 1).thenCompose(link -> renewals.adopt(link, WORK_LIMIT)))
                 .thenCompose(second -> another(driver, transactions, 2).thenCompose(third -> third.close(false)))
-                .thenApply(_ -> store);
+                // This starts the thread for renewals, which the first of them would otherwise wait for.
+                .thenApplyAsync(_ -> store, driver.renewals());
         return Stages.always(attached, failure -> failure.isPresent() ? store.close() : Stages.done());
     }
 

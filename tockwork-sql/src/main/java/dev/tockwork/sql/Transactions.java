@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -64,7 +65,11 @@ final class Transactions<C> {
 
     /** Moves to a thread on which the driver may be called. */
     <T> CompletableFuture<T> offload(Callable<CompletableFuture<T>> call) {
-        return Stages.done().thenComposeAsync(_ -> Stages.attempt(call), driver.executor());
+        return offload(driver.executor(), call);
+    }
+
+    static <T> CompletableFuture<T> offload(Executor thread, Callable<CompletableFuture<T>> call) {
+        return Stages.done().thenComposeAsync(_ -> Stages.attempt(call), thread);
     }
 
     <T> CompletableFuture<T> onPool(Mode mode, Steps<T> steps) {

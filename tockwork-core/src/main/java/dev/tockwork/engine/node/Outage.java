@@ -18,12 +18,17 @@ final class Outage {
     /** Longer than a pool makes an attempt wait. An activity that has not failed for so long is no longer being tried. */
     private static final long GIVEN_UP_NANOS = Context.millis(45_000);
 
+    /** So many failures in a row are an outage however far apart they are, since an attempt can take minutes. */
+    private static final int STREAK = 3;
+
+    private record Streak(long sinceNanos, int failures) {}
+
     private final Logger log;
     private final String node;
     private final LongSupplier nanos;
     private final Set<String> failing = new HashSet<>();
-    /** Since when each activity has had no success. */
-    private final Map<String, Long> stumbling = new HashMap<>();
+    /** Each activity's failures since its last success. */
+    private final Map<String, Streak> stumbling = new HashMap<>();
 
     private boolean open;
     private long firstFailureNanos;
@@ -39,8 +44,10 @@ final class Outage {
     /** A stale connection from the pool costs an attempt, and is no outage. Failing for a while is. */
     void stumbled(String activity, Throwable failure) {
         long now = nanos.getAsLong();
-        long since = stumbling.merge(activity, now, (first, _) -> now - first < GIVEN_UP_NANOS ? first : now);
-        if (open || now - since >= CALM_NANOS) {
+        Streak streak =
+                stumbling.merge(activity, new Streak(now, 1), (old, _) -> new Streak(old.sinceNanos, old.failures + 1));
+        long length = now - streak.sinceNanos;
+        if (open || (length >= CALM_NANOS && (length < GIVEN_UP_NANOS || streak.failures >= STREAK))) {
             failed(activity, failure);
         } else {
             log.debug("Node {} could not {}, and tries again", node, activity, failure);

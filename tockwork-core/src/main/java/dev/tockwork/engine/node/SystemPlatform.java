@@ -1,11 +1,14 @@
 package dev.tockwork.engine.node;
 
 import dev.tockwork.spi.Platform;
+import dev.tockwork.spi.Stages;
 import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,17 +17,39 @@ import org.slf4j.LoggerFactory;
 public final class SystemPlatform implements Platform {
     private static final Logger LOG = LoggerFactory.getLogger(SystemPlatform.class);
 
+    private static final long RETRY_NANOS = Context.millis(50);
+
+    private volatile @Nullable Thread loopThread;
     private final ScheduledThreadPoolExecutor loop = new ScheduledThreadPoolExecutor(
             1,
-            Thread.ofPlatform().name("tockwork-loop").daemon(false).factory(),
+            this::newLoopThread,
             // Replies that come after the node has stopped.
             new ThreadPoolExecutor.DiscardPolicy());
+    /**
+     * Starts workers for the loop. One may need a new carrier, and a JVM starts threads one at a time, so in a busy one
+     * that can take longer than a lease.
+     */
+    private final ThreadPoolExecutor starter = new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Thread.ofPlatform().name("tockwork-starter").daemon().factory());
+
     private final VirtualWorkers workers = new VirtualWorkers();
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
     public SystemPlatform() {
+        starter.prestartCoreThread();
         loop.setRemoveOnCancelPolicy(true);
         loop.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    }
+
+    private Thread newLoopThread(Runnable tasks) {
+        Thread thread = Thread.ofPlatform().name("tockwork-loop").daemon(false).unstarted(tasks);
+        loopThread = thread;
+        return thread;
     }
 
     @Override
@@ -45,17 +70,38 @@ public final class SystemPlatform implements Platform {
 
     @Override
     public Executor workers() {
-        // A thread inherits its loader from whichever thread happened to need it first.
-        return task -> workers.execute(() -> {
-            Thread.currentThread().setContextClassLoader(loader);
-            task.run();
-        });
+        return task -> {
+            Runnable work = () -> {
+                // A thread inherits its loader from whichever thread happened to need it first.
+                Thread.currentThread().setContextClassLoader(loader);
+                task.run();
+            };
+            if (Thread.currentThread().equals(loopThread)) {
+                starter.execute(() -> startSurely(work));
+            } else {
+                workers.execute(work);
+            }
+        };
+    }
+
+    /** The loop cannot be told of a failure any more, so this waits out a full heap. */
+    private void startSurely(Runnable work) {
+        while (true) {
+            try {
+                workers.execute(work);
+                return;
+            } catch (OutOfMemoryError full) {
+                LockSupport.parkNanos(RETRY_NANOS);
+            }
+        }
     }
 
     @Override
     public void close() {
         loop.shutdown();
-        workers.shutdown();
+        // After the workers that it has yet to start.
+        Stages.executeSurely(starter, workers::shutdown);
+        starter.shutdown();
     }
 
     /** The executor would keep a failure to itself. */

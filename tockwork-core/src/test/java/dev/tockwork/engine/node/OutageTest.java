@@ -56,6 +56,17 @@ class OutageTest {
     }
 
     @Test
+    void attemptsThatEachTakeAMinuteToFailAreAnOutageToo() {
+        for (int i = 0; i < 3; i++) {
+            assertThat(lines()).isEmpty();
+            millis += 60_000;
+            outage.stumbled("renew", new IllegalStateException());
+        }
+
+        assertThat(lines()).containsExactly(START);
+    }
+
+    @Test
     void anActivityThatIsNeverTriedAgainDoesNotHideLaterOutages() {
         outage.failed("renew", new IllegalStateException());
         outage.failed("open a transaction", new IllegalStateException());
