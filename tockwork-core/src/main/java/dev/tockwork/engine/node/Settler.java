@@ -8,6 +8,7 @@ import dev.tockwork.spi.Lock;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Tables;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +25,14 @@ import org.slf4j.LoggerFactory;
 final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdict>> {
     private static final Logger LOG = LoggerFactory.getLogger(Settler.class);
 
+    private static final long LONG_LOCK_NANOS = Context.millis(2000);
+
     private final Context node;
     private final Consumer<Held> settled;
     private final Runnable progressed;
+
+    /** When to say that a job's row is still locked, unless that has been said. */
+    private final Map<Held, Long> lockReports = new HashMap<>();
 
     Settler(Context node, Consumer<Held> settled, Runnable progressed) {
         this.node = node;
@@ -114,8 +120,28 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
                     "{} outcomes were turned away: their jobs had been reclaimed, or they had been written before",
                     rejected);
         }
+        reportLongLocks(locked);
         progressed.run();
         return locked;
+    }
+
+    /** An outcome that waits is lost if its node dies, and then the log must tell why the job ran again. */
+    private void reportLongLocks(List<Held> locked) {
+        lockReports.keySet().removeIf(job -> job.settled);
+        long nanos = node.nanos();
+        List<Held> late = new ArrayList<>();
+        for (Held job : locked) {
+            if (nanos >= lockReports.computeIfAbsent(job, _ -> nanos + LONG_LOCK_NANOS)) {
+                lockReports.put(job, Long.MAX_VALUE);
+                late.add(job);
+            }
+        }
+        if (!late.isEmpty()) {
+            LOG.info(
+                    "{} outcomes wait for rows that another transaction keeps locked, such as that of {}",
+                    late.size(),
+                    late.get(0));
+        }
     }
 
     @Override
