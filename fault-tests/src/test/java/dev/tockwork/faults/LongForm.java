@@ -32,6 +32,7 @@ class LongForm {
     private static final long JOBS = Long.getLong("faults.jobs", 5_000_000);
     private static final int SIDE_BY_SIDE = Integer.getInteger("faults.clusters", 3);
     private static final Duration TIME_LIMIT = Duration.ofMinutes(Long.getLong("faults.minutes", 180));
+    private static final int BULK_PER_SECOND = Integer.getInteger("faults.rate", 1700);
     private static final int ROUNDS = 3;
     private static final int FEWEST_FAULTS = 3;
     private static final int MOST_FAILURES = 5;
@@ -120,9 +121,9 @@ class LongForm {
         }
         Setup setup = SETUPS.get(started % SETUPS.size());
         int bulkPerSecond = switch (setup) {
-            case POSTGRESQL, PGBOUNCER -> 1700;
-            case MARIADB, MYSQL -> 500;
-            case SQLITE -> 200;
+            case POSTGRESQL, PGBOUNCER -> BULK_PER_SECOND;
+            case MARIADB, MYSQL -> BULK_PER_SECOND * 5 / 17;
+            case SQLITE -> BULK_PER_SECOND * 2 / 17;
         };
         String name = "long-" + setup.name().toLowerCase(Locale.ROOT);
         return new Cluster.Plan(name, setup, Cluster.SEED + started++, bulkPerSecond, NodeMain.Engine.INTACT);

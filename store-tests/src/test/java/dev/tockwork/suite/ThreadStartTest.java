@@ -31,10 +31,17 @@ class ThreadStartTest {
             String maker = Thread.currentThread().getName();
             // Other threads, such as Netty's, serve other tests too.
             boolean jammed = Boolean.TRUE.equals(ours) && maker.matches("tockwork-.*|builder");
-            if (jammed && on.get()) {
+            if (jammed && on.get() && !isMakingACarrier()) {
                 gate.passIgnoringInterrupts();
             }
             return jammed;
+        }
+
+        /** All tests share those. */
+        private static boolean isMakingACarrier() {
+            return StackWalker.getInstance()
+                    .walk(frames ->
+                            frames.anyMatch(frame -> frame.getClassName().endsWith("CarrierThread")));
         }
     }
 

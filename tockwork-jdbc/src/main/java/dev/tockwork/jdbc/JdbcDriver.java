@@ -28,11 +28,6 @@ final class JdbcDriver implements Driver<Connection> {
     }
 
     @Override
-    public Executor renewals() {
-        return executor.reserved();
-    }
-
-    @Override
     public CompletableFuture<Link<Connection>> connect() {
         return JdbcSession.call(() -> {
             Connection connection = dataSource.getConnection();

@@ -20,9 +20,7 @@ final class Timer implements Executor {
 
     Timer() {
         thread.setRemoveOnCancelPolicy(true);
-        // Far longer than between renewals, which must not wait for the thread to be started again.
-        thread.setKeepAliveTime(1, TimeUnit.MINUTES);
-        thread.allowCoreThreadTimeOut(true);
+        thread.setKeepAliveTime(2, TimeUnit.SECONDS);
     }
 
     @Override
@@ -30,9 +28,9 @@ final class Timer implements Executor {
         thread.execute(task);
     }
 
-    /** Lets the thread end soon. It still comes back for work in flight. */
+    /** Lets the thread end, which until now it must not: a renewal cannot wait for it to be started again. */
     void close() {
-        thread.setKeepAliveTime(2, TimeUnit.SECONDS);
+        thread.allowCoreThreadTimeOut(true);
     }
 
     /** The work's result or, if that is late, a failure that follows a call of {@code giveUp}. */

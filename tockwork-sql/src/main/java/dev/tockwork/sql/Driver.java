@@ -7,18 +7,13 @@ import java.util.function.Function;
 
 /**
  * How a store reaches its database. A driver may block the calling thread, and is then only called from its own {@link
- * #executor()}, from a worker, or from a caller who is in a transaction.
+ * #executor()}, from a node's thread for renewals, from a worker, or from a caller who is in a transaction.
  *
  * @param <C> its kind of connection
  */
 public interface Driver<C> {
     /** Where calls that may block are made. It must not limit its threads, nor refuse tasks once closed. */
     Executor executor();
-
-    /** The same for a node's renewals, which come one at a time and must never wait for a thread to be started. */
-    default Executor renewals() {
-        return executor();
-    }
 
     /** Takes a connection from the pool, in autocommit mode. */
     CompletableFuture<Link<C>> connect();

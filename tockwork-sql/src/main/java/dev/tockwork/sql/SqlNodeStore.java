@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -25,10 +27,12 @@ final class SqlNodeStore<C> implements NodeStore {
 
     private final Lane<C> renewals;
     private final Lane<C> work;
+    private final ExecutorService renewing;
 
-    private SqlNodeStore(Lane<C> renewals, Lane<C> work) {
+    private SqlNodeStore(Lane<C> renewals, Lane<C> work, ExecutorService renewing) {
         this.renewals = renewals;
         this.work = work;
+        this.renewing = renewing;
     }
 
     static <C> CompletableFuture<NodeStore> attach(
@@ -39,16 +43,19 @@ final class SqlNodeStore<C> implements NodeStore {
         Lane<C> work = new Lane<>(
                 driver, transactions, driver.executor(), WORK_LIMIT, !dialect.embedded(), link -> Stages.done());
         SessionProbe<C> probe = new SessionProbe<>(transactions, work);
+        // A busy JVM can take longer than a lease to start a thread, so renewals have their own.
+        ExecutorService renewing = Executors.newSingleThreadExecutor(
+                Thread.ofPlatform().name("tockwork-renewal").daemon().factory());
         Lane<C> renewals = new Lane<>(
                 driver,
                 transactions,
-                driver.renewals(),
+                renewing,
                 RENEWAL_LIMIT,
                 false,
                 link -> dialect.tuned()
                         ? probe.ownsItsSession(link).thenCompose(owns -> owns ? listen.apply(link) : Stages.done())
                         : Stages.done());
-        SqlNodeStore<C> store = new SqlNodeStore<>(renewals, work);
+        SqlNodeStore<C> store = new SqlNodeStore<>(renewals, work, renewing);
         // No lease is at stake yet, and a JVM that is starting can be slow.
         CompletableFuture<NodeStore> attached = transactions
                 .offload(() -> driver.connect().thenCompose(link -> work.adopt(link, WORK_LIMIT)))
@@ -56,7 +63,7 @@ final class SqlNodeStore<C> implements NodeStore {
                         first -> another(driver, transactions, 1).thenCompose(link -> renewals.adopt(link, WORK_LIMIT)))
                 .thenCompose(second -> another(driver, transactions, 2).thenCompose(third -> third.close(false)))
                 // This starts the thread for renewals, which the first of them would otherwise wait for.
-                .thenApplyAsync(_ -> store, driver.renewals());
+                .thenApplyAsync(_ -> store, renewing);
         return Stages.always(attached, failure -> failure.isPresent() ? store.close() : Stages.done());
     }
 
@@ -136,6 +143,6 @@ final class SqlNodeStore<C> implements NodeStore {
 
     @Override
     public CompletableFuture<Void> close() {
-        return CompletableFuture.allOf(renewals.close(), work.close());
+        return CompletableFuture.allOf(renewals.close(), work.close()).whenComplete((_, _) -> renewing.shutdown());
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,7 +20,9 @@ final class Dispatcher {
     private final Context node;
     private final Runner<?> runner;
     private final Consumer<Attempt> ended;
-    private final ReentrantLock lock = new ReentrantLock();
+    /** A monitor: to release a {@code Lock} can be to start a carrier for a worker, which the loop must not. */
+    private final Object lock = new Object();
+
     private final Queue<Attempt> ready = new PriorityQueue<>(Dispatcher::compare);
     private long turns;
     private int running;
@@ -65,22 +66,16 @@ final class Dispatcher {
     }
 
     int running() {
-        lock.lock();
-        try {
+        synchronized (lock) {
             return running;
-        } finally {
-            lock.unlock();
         }
     }
 
     private void change(Runnable change) {
         boolean summon;
-        lock.lock();
-        try {
+        synchronized (lock) {
             change.run();
             summon = shouldSummon();
-        } finally {
-            lock.unlock();
         }
         if (summon) {
             summon();
@@ -94,11 +89,8 @@ final class Dispatcher {
             node.platform.workers().execute(adapter == null ? this::work : () -> adapter.host(this::work));
         } catch (RuntimeException | OutOfMemoryError e) {
             LOG.warn("Cannot start a thread for a handler: {}", e.toString());
-            lock.lock();
-            try {
+            synchronized (lock) {
                 summoned = false;
-            } finally {
-                lock.unlock();
             }
         }
     }
@@ -116,8 +108,7 @@ final class Dispatcher {
             Attempt attempt = null;
             String payload = null;
             boolean summon = false;
-            lock.lock();
-            try {
+            synchronized (lock) {
                 summoned &= !arriving;
                 running -= slotFreed ? 1 : 0;
                 long nanos = node.nanos();
@@ -130,8 +121,6 @@ final class Dispatcher {
                     running++;
                     summon = shouldSummon();
                 }
-            } finally {
-                lock.unlock();
             }
             if (attempt == null || payload == null) {
                 return;

@@ -95,6 +95,8 @@ public final class Node {
     /** Declarations come before claims, so that a schedule that has just been removed does not fire once more. */
     public CompletableFuture<Void> start() {
         node.platform.drive(new Controls());
+        // Starts the loop's thread here, where a driver's event loop would otherwise have to.
+        node.execute(() -> {});
         return heartbeat
                 .register()
                 .thenCompose(_ -> node.store.transact(tables -> LimitEdits.lock(tables)

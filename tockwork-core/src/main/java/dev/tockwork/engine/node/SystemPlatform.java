@@ -8,7 +8,6 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,8 +15,6 @@ import org.slf4j.LoggerFactory;
 /** Real time and real threads. The loop is not a daemon, so a started node keeps its JVM alive. */
 public final class SystemPlatform implements Platform {
     private static final Logger LOG = LoggerFactory.getLogger(SystemPlatform.class);
-
-    private static final long RETRY_NANOS = Context.millis(50);
 
     private volatile @Nullable Thread loopThread;
     private final ScheduledThreadPoolExecutor loop = new ScheduledThreadPoolExecutor(
@@ -41,12 +38,13 @@ public final class SystemPlatform implements Platform {
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
     public SystemPlatform() {
-        starter.prestartCoreThread();
+
         loop.setRemoveOnCancelPolicy(true);
         loop.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
     private Thread newLoopThread(Runnable tasks) {
+        starter.prestartCoreThread();
         Thread thread = Thread.ofPlatform().name("tockwork-loop").daemon(false).unstarted(tasks);
         loopThread = thread;
         return thread;
@@ -77,23 +75,12 @@ public final class SystemPlatform implements Platform {
                 task.run();
             };
             if (Thread.currentThread().equals(loopThread)) {
-                starter.execute(() -> startSurely(work));
+                Runnable start = () -> workers.execute(work);
+                starter.execute(() -> Stages.outlastFullMemory(start));
             } else {
                 workers.execute(work);
             }
         };
-    }
-
-    /** The loop cannot be told of a failure any more, so this waits out a full heap. */
-    private void startSurely(Runnable work) {
-        while (true) {
-            try {
-                workers.execute(work);
-                return;
-            } catch (OutOfMemoryError full) {
-                LockSupport.parkNanos(RETRY_NANOS);
-            }
-        }
     }
 
     @Override
