@@ -26,6 +26,12 @@ public interface NodeStore {
     /** As {@link Database#once}, on the same terms. */
     <T> CompletableFuture<T> once(Work<T> work);
 
+    /**
+     * As {@link Database#transact}, on a connection from the pool, but gives up on a lock after a moment. It fails at once
+     * where waits cannot be kept short.
+     */
+    <T> CompletableFuture<T> briefly(Work<T> work);
+
     CompletableFuture<Void> close();
 
     /**

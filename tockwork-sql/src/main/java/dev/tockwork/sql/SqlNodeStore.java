@@ -1,5 +1,6 @@
 package dev.tockwork.sql;
 
+import dev.tockwork.StoreException;
 import dev.tockwork.spi.Claim;
 import dev.tockwork.spi.NodeStore;
 import dev.tockwork.spi.Stages;
@@ -22,14 +23,20 @@ final class SqlNodeStore<C> implements NodeStore {
     private static final Duration RENEWAL_LIMIT = Duration.ofSeconds(2);
 
     private static final Duration WORK_LIMIT = Duration.ofSeconds(15);
+    private static final Duration BRIEF_LIMIT = Duration.ofSeconds(2);
     private static final int CONNECTIONS_NEEDED = 3;
     private static final int CONNECT_SECONDS = 5;
 
+    private final Transactions<C> transactions;
+    private final Dialect dialect;
     private final Lane<C> renewals;
     private final Lane<C> work;
     private final ExecutorService renewing;
 
-    private SqlNodeStore(Lane<C> renewals, Lane<C> work, ExecutorService renewing) {
+    private SqlNodeStore(
+            Transactions<C> transactions, Dialect dialect, Lane<C> renewals, Lane<C> work, ExecutorService renewing) {
+        this.transactions = transactions;
+        this.dialect = dialect;
         this.renewals = renewals;
         this.work = work;
         this.renewing = renewing;
@@ -55,7 +62,7 @@ final class SqlNodeStore<C> implements NodeStore {
                 link -> dialect.tuned()
                         ? probe.ownsItsSession(link).thenCompose(owns -> owns ? listen.apply(link) : Stages.done())
                         : Stages.done());
-        SqlNodeStore<C> store = new SqlNodeStore<>(renewals, work, renewing);
+        SqlNodeStore<C> store = new SqlNodeStore<>(transactions, dialect, renewals, work, renewing);
         // No lease is at stake yet, and a JVM that is starting can be slow.
         CompletableFuture<NodeStore> attached = transactions
                 .offload(() -> driver.connect().thenCompose(link -> work.adopt(link, WORK_LIMIT)))
@@ -139,6 +146,15 @@ final class SqlNodeStore<C> implements NodeStore {
     @Override
     public <T> CompletableFuture<T> once(Work<T> steps) {
         return work.submit(Transactions.Mode.ONCE, steps::run);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> briefly(Work<T> steps) {
+        return dialect.embedded() || dialect == Dialect.H2
+                ? CompletableFuture.failedFuture(
+                        new StoreException(StoreException.Kind.BUSY, "Waits cannot be kept short here", null))
+                : transactions.withLink(
+                        link -> transactions.run(link, Transactions.Mode.FULL, BRIEF_LIMIT, steps::run));
     }
 
     @Override

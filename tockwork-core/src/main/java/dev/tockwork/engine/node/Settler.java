@@ -7,8 +7,8 @@ import dev.tockwork.spi.JobTable;
 import dev.tockwork.spi.Lock;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Tables;
+import dev.tockwork.spi.Work;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +25,14 @@ import org.slf4j.LoggerFactory;
 final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdict>> {
     private static final Logger LOG = LoggerFactory.getLogger(Settler.class);
 
-    private static final long LONG_LOCK_NANOS = Context.millis(2000);
-
     private final Context node;
     private final Consumer<Held> settled;
     private final Runnable progressed;
 
-    /** When to say that a job's row is still locked, unless that has been said. */
-    private final Map<Held, Long> lockReports = new HashMap<>();
+    private final LockedOut lockedOut = new LockedOut();
+
+    /** Those for which a transaction queues. The batches go on trying them, so either may find one written. */
+    private List<Held> queueing = List.of();
 
     Settler(Context node, Consumer<Held> settled, Runnable progressed) {
         this.node = node;
@@ -90,14 +90,18 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
         if (jobs.isEmpty()) {
             return Stages.of(Map.of());
         }
-        return node.edit(edit -> Endings.settle(
+        return node.edit(edit -> settle(edit, jobs));
+    }
+
+    private CompletableFuture<Map<Held, Endings.Verdict>> settle(Edit edit, List<Held> jobs) {
+        return Endings.settle(
                         edit,
                         node.id,
                         jobs,
                         Held::ending,
                         Lock.SKIP,
                         node.settings.recordSuccesses(),
-                        node.settings.adapter()))
+                        node.settings.adapter())
                 .thenApply(verdicts ->
                         IntStream.range(0, jobs.size()).boxed().collect(Collectors.toMap(jobs::get, verdicts::get)));
     }
@@ -108,10 +112,16 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
         int rejected = 0;
         for (Held job : batch) {
             Endings.Verdict verdict = verdicts.isEmpty() ? null : verdicts.get(job);
+            if (job.settled) {
+                continue;
+            }
             if (verdict == Endings.Verdict.BUSY) {
                 locked.add(job);
             } else {
-                rejected += verdict == Endings.Verdict.REJECTED && job.ending().span() != null ? 1 : 0;
+                rejected +=
+                        verdict == Endings.Verdict.REJECTED && job.ending().span() != null && !queueing.contains(job)
+                                ? 1
+                                : 0;
                 settled.accept(job);
             }
         }
@@ -120,28 +130,36 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
                     "{} outcomes were turned away: their jobs had been reclaimed, or they had been written before",
                     rejected);
         }
-        reportLongLocks(locked);
+        lockedOut.note(locked, node.nanos());
+        if (queueing.isEmpty() && !locked.isEmpty()) {
+            lockedOut.next(node.nanos()).ifPresent(this::queueFor);
+        }
         progressed.run();
         return locked;
     }
 
-    /** An outcome that waits is lost if its node dies, and then the log must tell why the job ran again. */
-    private void reportLongLocks(List<Held> locked) {
-        lockReports.keySet().removeIf(job -> job.settled);
-        long nanos = node.nanos();
-        List<Held> late = new ArrayList<>();
-        for (Held job : locked) {
-            if (nanos >= lockReports.computeIfAbsent(job, _ -> nanos + LONG_LOCK_NANOS)) {
-                lockReports.put(job, Long.MAX_VALUE);
-                late.add(job);
-            }
-        }
-        if (!late.isEmpty()) {
-            LOG.info(
-                    "{} outcomes wait for rows that another transaction keeps locked, such as that of {}",
-                    late.size(),
-                    late.get(0));
-        }
+    /** Away from the batches, which must never wait for a lock. It holds none while it waits, and so deadlocks nobody. */
+    private void queueFor(Held first) {
+        List<Held> jobs = lockedOut.beside(first);
+        queueing = jobs;
+        Work<Edit.Result<Map<Held, Endings.Verdict>>> work =
+                Edit.work(edit -> edit.awaitLock(first).thenCompose(_ -> settle(edit, jobs)));
+        node.then(
+                () -> node.announcing(node.store.briefly(work)),
+                (verdicts, _) -> queued(jobs.stream()
+                        .filter(job -> verdicts.get(job) == Endings.Verdict.WRITTEN)
+                        .toList()),
+                failure -> {
+                    LOG.debug("Stopped waiting for a lock, for {}", first, failure);
+                    queued(List.of());
+                });
+    }
+
+    private void queued(List<Held> written) {
+        lockedOut.stillLocked(queueing, node.nanos());
+        queueing = List.of();
+        written.stream().filter(job -> !job.settled).forEach(settled);
+        progressed.run();
     }
 
     @Override

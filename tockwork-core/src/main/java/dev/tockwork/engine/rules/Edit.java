@@ -88,6 +88,14 @@ public final class Edit {
                 .thenCompose(_ -> readClock());
     }
 
+    /** Waits in line for the first lock that the ticket's job needs. */
+    public CompletableFuture<?> awaitLock(Ticket ticket) {
+        String schedule = ticket.schedule();
+        return schedule == null
+                ? tables.jobs().get(Set.of(ticket.jobId()), Lock.WAIT)
+                : tables.schedules().get(Set.of(schedule), Lock.WAIT);
+    }
+
     CompletableFuture<Void> loadSchedules(Collection<String> names, Lock lock) {
         // On a snapshot it takes a lock to read a calendar, and that one comes first.
         CompletableFuture<Void> calendars = lock != Lock.NONE && tables.onSnapshot()
