@@ -39,7 +39,8 @@ class ContendedOutcomeTest {
         cluster.client()
                 .schedules()
                 .put(Schedule.of("daily", Timing.every(Duration.ofDays(1)), NUMBER.with(1))
-                        .start(Instant.now().plusMillis(100)));
+                        .start(Instant.now().plusSeconds(3600)));
+        cluster.client().schedules().runNow("daily");
 
         finishWhileOthersTakeTurnsAt("tockwork_schedules", cluster);
     }

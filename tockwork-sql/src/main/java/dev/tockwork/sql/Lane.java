@@ -28,6 +28,7 @@ final class Lane<C> {
     private @Nullable Link<C> own;
     private boolean busy;
     private boolean borrowing;
+    private volatile CompletableFuture<?> lastBorrow = Stages.done();
     private boolean closing;
     private boolean closed;
 
@@ -151,7 +152,7 @@ final class Lane<C> {
 
     /** Takes a task only once it has the connection, and gives that back after one. */
     private void borrow() {
-        transactions
+        lastBorrow = transactions
                 .offload(() -> driver.connect()
                         .thenCompose(link -> Stages.always(
                                 Stages.attempt(() -> {
@@ -193,7 +194,8 @@ final class Lane<C> {
         }
         CompletableFuture<Void> idle =
                 connected() ? submit(Transactions.Mode.READ, sql -> Stages.done()) : Stages.done();
-        return Stages.quietly(idle.orTimeout(1, TimeUnit.SECONDS)).thenCompose(_ -> closeNow());
+        return Stages.quietly(CompletableFuture.allOf(idle, lastBorrow).orTimeout(1, TimeUnit.SECONDS))
+                .thenCompose(_ -> closeNow());
     }
 
     private CompletableFuture<Void> closeNow() {

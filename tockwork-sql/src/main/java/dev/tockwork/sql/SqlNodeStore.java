@@ -32,6 +32,7 @@ final class SqlNodeStore<C> implements NodeStore {
     private final Lane<C> renewals;
     private final Lane<C> work;
     private final ExecutorService renewing;
+    private volatile CompletableFuture<?> lastBrief = Stages.done();
 
     private SqlNodeStore(
             Transactions<C> transactions, Dialect dialect, Lane<C> renewals, Lane<C> work, ExecutorService renewing) {
@@ -150,15 +151,22 @@ final class SqlNodeStore<C> implements NodeStore {
 
     @Override
     public <T> CompletableFuture<T> briefly(Work<T> steps) {
-        return dialect.embedded() || dialect == Dialect.H2
-                ? CompletableFuture.failedFuture(
-                        new StoreException(StoreException.Kind.BUSY, "Waits cannot be kept short here", null))
-                : transactions.withLink(
-                        link -> transactions.run(link, Transactions.Mode.FULL, BRIEF_LIMIT, steps::run));
+        if (dialect.embedded() || dialect == Dialect.H2) {
+            return CompletableFuture.failedFuture(
+                    new StoreException(StoreException.Kind.BUSY, "Waits cannot be kept short here", null));
+        }
+        CompletableFuture<T> result =
+                transactions.withLink(link -> transactions.run(link, Transactions.Mode.FULL, BRIEF_LIMIT, steps::run));
+        lastBrief = result;
+        return result;
     }
 
     @Override
     public CompletableFuture<Void> close() {
-        return CompletableFuture.allOf(renewals.close(), work.close()).whenComplete((_, _) -> renewing.shutdown());
+        // The caller may close the pool next.
+        CompletableFuture<Void> returned =
+                Stages.quietly(lastBrief.copy().orTimeout(BRIEF_LIMIT.toSeconds() + 1, TimeUnit.SECONDS));
+        return CompletableFuture.allOf(renewals.close(), work.close(), returned)
+                .whenComplete((_, _) -> renewing.shutdown());
     }
 }
