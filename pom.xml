@@ -61,8 +61,9 @@
     <boot4.version>4.2.1</boot4.version>
     <!-- Tests of whole processes and of the browser. CI runs them, with -DexcludedGroups=none. -->
     <excludedGroups>slow</excludedGroups>
-    <!-- The tests are short, so the optimizing compiler would only take processor time from them. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- The tests are short, so the optimizing compiler would only take processor time from them. Without native
+         access, Netty meets every thread of the JVM to free a buffer, which stalls the tests for seconds. -->
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:FutureReturnValueIgnored:OFF -Xep:InlineFormatString:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 

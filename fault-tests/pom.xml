@@ -12,7 +12,7 @@
   <description>Holds real processes, under injected faults, to Tockwork's promises.</description>
 
   <properties>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m -Xmx2g</argLine>
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m -Xmx2g</argLine>
   </properties>
 
   <dependencyManagement>

@@ -14,7 +14,7 @@
   <properties>
     <!-- The tests are short, so the optimizing compiler would only take processor time from them. They share the
          carriers of virtual threads, and a handler that waits inside SQLite keeps its carrier. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -Djdk.virtualThreadScheduler.parallelism=32 -Duser.timezone=Asia/Kathmandu</argLine>
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -Djdk.virtualThreadScheduler.parallelism=32 -Duser.timezone=Asia/Kathmandu</argLine>
   </properties>
 
   <dependencyManagement>

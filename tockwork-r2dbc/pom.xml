@@ -15,7 +15,7 @@
     <!-- The oldest supported, which are Spring Boot 3.5's. The store suite runs on those of Boot 4. -->
     <reactor-bom.version>2024.0.18</reactor-bom.version>
     <r2dbc-postgresql.version>1.0.9.RELEASE</r2dbc-postgresql.version>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <unpublished>false</unpublished>
   </properties>
 

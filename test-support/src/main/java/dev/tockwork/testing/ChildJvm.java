@@ -17,8 +17,12 @@ import java.util.concurrent.CompletableFuture;
 /** A JVM on the current class path. It is killed on close, or when this JVM exits. */
 public final class ChildJvm implements AutoCloseable {
     /** Options that make a JVM start quickly and leave the processors to others. Not for measurements. */
-    public static final List<String> LIGHT =
-            List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
+    public static final List<String> LIGHT = List.of(
+            "--enable-native-access=ALL-UNNAMED",
+            "-Xmx256m",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-UsePerfData");
 
     private final Process process;
     private final List<String> output = Collections.synchronizedList(new ArrayList<>());
