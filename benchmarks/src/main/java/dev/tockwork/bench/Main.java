@@ -8,6 +8,7 @@ import dev.tockwork.bench.harness.Reading;
 import dev.tockwork.bench.harness.Report;
 import dev.tockwork.bench.harness.Scenario;
 import dev.tockwork.bench.harness.Sql;
+import dev.tockwork.bench.harness.Steal;
 import dev.tockwork.bench.harness.Trial;
 import dev.tockwork.bench.matrix.Matrix;
 import dev.tockwork.testing.Postgres;
@@ -81,6 +82,7 @@ public final class Main implements Callable<Integer> {
         String name = scenario.plan().name();
         int size = sizeFor(scenario.plan(), scheduler);
         long began = System.nanoTime();
+        Steal steal = Steal.soFar();
         System.err.printf("%s, round %d, %s%n", name, round, scheduler);
         try (Lab lab = new Lab(serverUrl, NodeMain.class, options.jvmFlags)) {
             Trial trial = new Trial(
@@ -100,7 +102,9 @@ public final class Main implements Callable<Integer> {
             report.note("**Failed:** %s, round %d, %s: %s".formatted(name, round, scheduler, e));
             failed = true;
         }
-        System.err.printf("  (took %.0f s)%n", (System.nanoTime() - began) / 1e9);
+        System.err.printf(
+                "  (took %.0f s, with %.0f%% of processor time stolen)%n",
+                (System.nanoTime() - began) / 1e9, steal.percentSince());
     }
 
     private int sizeFor(Scenario.Plan plan, String scheduler) {

@@ -11,7 +11,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -79,18 +78,6 @@ public final class Stages {
             executor.execute(task);
         } catch (RejectedExecutionException | OutOfMemoryError noThread) {
             task.run();
-        }
-    }
-
-    /** For a thread that has nobody to report to, and may wait: it tries again for as long as memory is short. */
-    public static void outlastFullMemory(Runnable action) {
-        while (true) {
-            try {
-                action.run();
-                return;
-            } catch (OutOfMemoryError full) {
-                LockSupport.parkNanos(50_000_000);
-            }
         }
     }
 

@@ -91,7 +91,7 @@ final class R2dbcDriver implements Driver<Connection> {
         return product.name().equals("PostgreSQL") ? "$" + index : "?";
     }
 
-    /** The timer's thread ends by itself, once the work in flight has. */
+    /** From here the timer's thread ends when it is idle, so work in flight keeps its time limits. */
     @Override
     public void close() {
         timer.close();

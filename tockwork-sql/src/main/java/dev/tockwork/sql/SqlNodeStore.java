@@ -3,6 +3,7 @@ package dev.tockwork.sql;
 import dev.tockwork.StoreException;
 import dev.tockwork.spi.Claim;
 import dev.tockwork.spi.NodeStore;
+import dev.tockwork.spi.Resident;
 import dev.tockwork.spi.Stages;
 import dev.tockwork.spi.Work;
 import java.time.Duration;
@@ -10,8 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -31,11 +30,11 @@ final class SqlNodeStore<C> implements NodeStore {
     private final Dialect dialect;
     private final Lane<C> renewals;
     private final Lane<C> work;
-    private final ExecutorService renewing;
+    private final Resident renewing;
     private volatile CompletableFuture<?> lastBrief = Stages.done();
 
     private SqlNodeStore(
-            Transactions<C> transactions, Dialect dialect, Lane<C> renewals, Lane<C> work, ExecutorService renewing) {
+            Transactions<C> transactions, Dialect dialect, Lane<C> renewals, Lane<C> work, Resident renewing) {
         this.transactions = transactions;
         this.dialect = dialect;
         this.renewals = renewals;
@@ -51,9 +50,7 @@ final class SqlNodeStore<C> implements NodeStore {
         Lane<C> work = new Lane<>(
                 driver, transactions, driver.executor(), WORK_LIMIT, !dialect.embedded(), link -> Stages.done());
         SessionProbe<C> probe = new SessionProbe<>(transactions, work);
-        // A busy JVM can take longer than a lease to start a thread, so renewals have their own.
-        ExecutorService renewing = Executors.newSingleThreadExecutor(
-                Thread.ofPlatform().name("tockwork-renewal").daemon().factory());
+        Resident renewing = new Resident("tockwork-renewal");
         Lane<C> renewals = new Lane<>(
                 driver,
                 transactions,
@@ -167,6 +164,6 @@ final class SqlNodeStore<C> implements NodeStore {
         CompletableFuture<Void> returned =
                 Stages.quietly(lastBrief.copy().orTimeout(BRIEF_LIMIT.toSeconds() + 1, TimeUnit.SECONDS));
         return CompletableFuture.allOf(renewals.close(), work.close(), returned)
-                .whenComplete((_, _) -> renewing.shutdown());
+                .whenComplete((_, _) -> renewing.close());
     }
 }

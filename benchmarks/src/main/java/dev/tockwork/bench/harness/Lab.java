@@ -92,8 +92,10 @@ public final class Lab implements AutoCloseable {
 
     /** Starts a fresh JVM that runs {@link Scenario#node}. */
     public Node launch(Trial trial, String... moreFlags) throws JsonProcessingException {
-        List<String> flags =
-                Stream.concat(jvmFlags.stream(), Stream.of(moreFlags)).toList();
+        // Netty and SQLite ask for native access.
+        List<String> flags = Stream.of(List.of("--enable-native-access=ALL-UNNAMED"), jvmFlags, List.of(moreFlags))
+                .flatMap(List::stream)
+                .toList();
         return new Node(ChildJvm.start(flags, nodeMain, new ObjectMapper().writeValueAsString(trial)));
     }
 

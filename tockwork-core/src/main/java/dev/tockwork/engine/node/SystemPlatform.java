@@ -1,9 +1,8 @@
 package dev.tockwork.engine.node;
 
 import dev.tockwork.spi.Platform;
-import dev.tockwork.spi.Stages;
+import dev.tockwork.spi.Resident;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -22,29 +21,19 @@ public final class SystemPlatform implements Platform {
             this::newLoopThread,
             // Replies that come after the node has stopped.
             new ThreadPoolExecutor.DiscardPolicy());
-    /**
-     * Starts workers for the loop. One may need a new carrier, and a JVM starts threads one at a time, so in a busy one
-     * that can take longer than a lease.
-     */
-    private final ThreadPoolExecutor starter = new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().name("tockwork-starter").daemon().factory());
+    /** Starts workers for the loop, since one may need a new carrier. */
+    private final Resident starter = new Resident("tockwork-starter");
 
     private final VirtualWorkers workers = new VirtualWorkers();
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
     public SystemPlatform() {
-
         loop.setRemoveOnCancelPolicy(true);
         loop.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
     private Thread newLoopThread(Runnable tasks) {
-        starter.prestartCoreThread();
+        starter.start();
         Thread thread = Thread.ofPlatform().name("tockwork-loop").daemon(false).unstarted(tasks);
         loopThread = thread;
         return thread;
@@ -75,8 +64,7 @@ public final class SystemPlatform implements Platform {
                 task.run();
             };
             if (Thread.currentThread().equals(loopThread)) {
-                Runnable start = () -> workers.execute(work);
-                starter.execute(() -> Stages.outlastFullMemory(start));
+                starter.execute(Resident.outlastingFullMemory(() -> workers.execute(work)));
             } else {
                 workers.execute(work);
             }
@@ -87,8 +75,7 @@ public final class SystemPlatform implements Platform {
     public void close() {
         loop.shutdown();
         // After the workers that it has yet to start.
-        Stages.executeSurely(starter, workers::shutdown);
-        starter.shutdown();
+        starter.closeAfter(workers::shutdown);
     }
 
     /** The executor would keep a failure to itself. */
