@@ -2,57 +2,62 @@ package dev.tockwork.jdbc;
 
 import dev.tockwork.spi.Resident;
 import dev.tockwork.spi.Stages;
+import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TransferQueue;
 
 /**
- * The threads that make blocking calls. No caller waits for one to start: a task that finds no idle thread
- * goes to the first that comes free or is started.
+ * The threads that make blocking calls. No caller waits for one to start: a task that finds no idle thread goes to the
+ * first that comes free or is started.
  */
 final class Threads implements Executor {
-    private final TransferQueue<Runnable> waiting = new Waiting();
+    /** It wakes the thread that came last, so that those of a burst get to expire. */
+    private final BlockingQueue<Runnable> idle = new SynchronousQueue<>();
+
+    private final Queue<Runnable> waiting = new ConcurrentLinkedQueue<>();
     private final ExecutorService pool = new ThreadPoolExecutor(
             0,
             Integer.MAX_VALUE,
             30,
             TimeUnit.SECONDS,
-            waiting,
+            idle,
             Thread.ofPlatform().name("tockwork-jdbc").daemon().factory());
     private final Resident starter = new Resident("tockwork-jdbc-starter");
-
-    /** Refuses the pool's own offers unless a thread is idle, and so makes it grow. */
-    private static final class Waiting extends LinkedTransferQueue<Runnable> {
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public boolean offer(Runnable task) {
-            return tryTransfer(task);
-        }
-    }
+    private final Runnable addThread = Resident.outlastingFullMemory(this::addThread);
 
     @Override
     public void execute(Runnable task) {
-        if (!waiting.tryTransfer(task)) {
+        boolean taken = idle.offer(() -> {
+            task.run();
+            runWaiting();
+        });
+        if (!taken) {
             waiting.add(task);
-            Stages.executeSurely(starter, Resident.outlastingFullMemory(() -> addThreadFor(task)));
+            Stages.executeSurely(starter, addThread);
         }
     }
 
-    private void addThreadFor(Runnable task) {
+    /** Once for each task that waits, though the thread may take another's. */
+    private void addThread() {
         try {
-            if (waiting.contains(task)) {
-                pool.execute(() -> {});
+            if (!waiting.isEmpty()) {
+                pool.execute(this::runWaiting);
             }
         } catch (RejectedExecutionException closed) {
             // Work in flight must still get to give its connection back.
-            if (waiting.remove(task)) {
-                task.run();
-            }
+            runWaiting();
+        }
+    }
+
+    private void runWaiting() {
+        for (Runnable task = waiting.poll(); task != null; task = waiting.poll()) {
+            task.run();
         }
     }
 
