@@ -152,8 +152,7 @@ final class SqlNodeStore<C> implements NodeStore {
             return CompletableFuture.failedFuture(
                     new StoreException(StoreException.Kind.BUSY, "Waits cannot be kept short here", null));
         }
-        CompletableFuture<T> result =
-                transactions.withLink(link -> transactions.run(link, Transactions.Mode.FULL, BRIEF_LIMIT, steps::run));
+        CompletableFuture<T> result = transactions.waitingAtMost(BRIEF_LIMIT, steps::run);
         lastBrief = result;
         return result;
     }

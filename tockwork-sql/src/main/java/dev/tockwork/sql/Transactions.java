@@ -76,6 +76,12 @@ final class Transactions<C> {
         return withLink(link -> run(link, mode, POOL_LIMIT, steps));
     }
 
+    /** A wait for a lock that outlasts the limit fails as busy, and costs no connection. */
+    <T> CompletableFuture<T> waitingAtMost(Duration limit, Steps<T> steps) {
+        String opening = isolated(statements.script("transaction.open_to_wait", limit));
+        return withLink(link -> inTransaction(link, opening, limit, steps));
+    }
+
     <T> CompletableFuture<T> withLink(Function<Link<C>, CompletableFuture<T>> use) {
         return poolCalls.with(() -> offload(() -> driver.connect()
                 .thenCompose(link -> Stages.always(

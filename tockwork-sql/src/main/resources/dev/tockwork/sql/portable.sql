@@ -44,6 +44,10 @@ tockwork_jobs {by.queue} WHERE owner IS NULL AND state = 'ready'
 -- name: insert.unless_taken
 ON CONFLICT DO NOTHING
 
+-- name: transaction.open_to_wait
+-- For work that expects to wait for a lock, and to give up.
+{transaction.open}
+
 -- name: transaction.resume
 -- Between a transactional handler and the engine's last steps.
 {transaction.open}

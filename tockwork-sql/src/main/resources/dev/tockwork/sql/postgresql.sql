@@ -27,6 +27,11 @@ SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan'
        set_config('statement_timeout', '{millis}', true),
        set_config('idle_in_transaction_session_timeout', '4000', true), set_config('tcp_user_timeout', '4000', true)
 
+-- name: transaction.open_to_wait
+-- A lock's timeout comes first, since a statement's is taken for a broken connection.
+{transaction.open},
+       set_config('lock_timeout', '{millis}', true), set_config('statement_timeout', (2 * {millis})::text, true)
+
 -- name: transaction.open_for_handler
 -- The second ends a statement whose connection has gone, and so frees its locks. Interrupting a virtual thread closes
 -- the socket before a cancel can be sent, and a killed node sends none. Not every system has it, and others refuse it.

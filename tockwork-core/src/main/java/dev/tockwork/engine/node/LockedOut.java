@@ -19,10 +19,13 @@ final class LockedOut {
     private static final long LONG_NANOS = Context.millis(2000);
 
     private final Map<Held, Wait> waits = new HashMap<>();
+    private long failedNanos;
+    private long restNanos;
 
     private static final class Wait {
         final long sinceNanos;
         long queuesAfterNanos = PATIENCE_NANOS;
+        int failures;
         boolean reported;
 
         Wait(long sinceNanos) {
@@ -51,11 +54,20 @@ final class LockedOut {
 
     /** The job to queue for now, if any. The latest goes first, since a lock that has lasted is likely to last. */
     Optional<Held> next(long nanos) {
+        if (restNanos > 0 && nanos - failedNanos < restNanos) {
+            return Optional.empty();
+        }
         return waits.entrySet().stream()
                 .filter(entry -> !entry.getKey().settled
                         && nanos - entry.getValue().sinceNanos >= entry.getValue().queuesAfterNanos)
                 .min(Comparator.comparingLong(entry -> nanos - entry.getValue().sinceNanos))
                 .map(Map.Entry::getKey);
+    }
+
+    /** A firing needs two locks, and may not hold one while it waits for the other. So it waits for each in turn. */
+    boolean waitsForSchedule(Held job) {
+        Wait wait = waits.get(job);
+        return wait == null || wait.failures % 2 == 0;
     }
 
     /** The job, and any of its schedule, which need the same lock. */
@@ -68,12 +80,18 @@ final class LockedOut {
                         .toList();
     }
 
-    /** Queueing did not help these, so they do so ever more rarely. */
-    void stillLocked(List<Held> jobs, long nanos) {
+    /**
+     * Queueing did not help these, so they do so ever more rarely. The node rests too, or many jobs under one long lock
+     * would take turns at keeping a connection from the pool.
+     */
+    void stillLocked(List<Held> jobs, long queuedNanos, long nanos) {
         for (Held job : jobs) {
             Wait wait = waits.get(job);
-            if (wait != null) {
+            if (wait != null && !job.settled) {
+                wait.failures++;
                 wait.queuesAfterNanos = 2 * (nanos - wait.sinceNanos);
+                failedNanos = nanos;
+                restNanos = nanos - queuedNanos;
             }
         }
     }

@@ -142,23 +142,27 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
     private void queueFor(Held first) {
         List<Held> jobs = lockedOut.beside(first);
         queueing = jobs;
+        long nanos = node.nanos();
+        boolean ofSchedule = lockedOut.waitsForSchedule(first);
         Work<Edit.Result<Map<Held, Endings.Verdict>>> work =
-                Edit.work(edit -> edit.awaitLock(first).thenCompose(_ -> settle(edit, jobs)));
+                Edit.work(edit -> edit.awaitLock(first, ofSchedule).thenCompose(_ -> settle(edit, jobs)));
         node.then(
                 () -> node.announcing(node.store.briefly(work)),
-                (verdicts, _) -> queued(jobs.stream()
-                        .filter(job -> verdicts.get(job) == Endings.Verdict.WRITTEN)
-                        .toList()),
+                (verdicts, _) -> queued(
+                        nanos,
+                        jobs.stream()
+                                .filter(job -> verdicts.get(job) == Endings.Verdict.WRITTEN)
+                                .toList()),
                 failure -> {
                     LOG.debug("Stopped waiting for a lock, for {}", first, failure);
-                    queued(List.of());
+                    queued(nanos, List.of());
                 });
     }
 
-    private void queued(List<Held> written) {
-        lockedOut.stillLocked(queueing, node.nanos());
-        queueing = List.of();
+    private void queued(long sinceNanos, List<Held> written) {
         written.stream().filter(job -> !job.settled).forEach(settled);
+        lockedOut.stillLocked(queueing, sinceNanos, node.nanos());
+        queueing = List.of();
         progressed.run();
     }
 

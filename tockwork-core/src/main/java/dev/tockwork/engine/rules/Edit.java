@@ -71,15 +71,19 @@ public final class Edit {
     /** Locks schedules, then the jobs of these tickets, and reads the clock. */
     CompletableFuture<Void> lock(Collection<? extends Ticket> tickets, Lock lock) {
         Set<String> schedules = new HashSet<>();
-        List<Long> ids = new ArrayList<>();
         for (Ticket ticket : tickets) {
-            ids.add(ticket.jobId());
             if (ticket.schedule() != null) {
                 schedules.add(ticket.schedule());
             }
         }
         return loadSchedules(schedules, lock)
-                .thenCompose(_ -> loadJobs(ids, lock))
+                // To hold a job whose schedule is busy would only hinder the transaction that has the schedule.
+                .thenCompose(_ -> loadJobs(
+                        tickets.stream()
+                                .filter(ticket -> !busySchedules.contains(ticket.schedule()))
+                                .map(Ticket::jobId)
+                                .toList(),
+                        lock))
                 .thenRun(() -> tickets.stream()
                         .filter(Ticket::queueMoves)
                         .map(ticket -> jobs.get(ticket.jobId()))
@@ -88,12 +92,12 @@ public final class Edit {
                 .thenCompose(_ -> readClock());
     }
 
-    /** Waits in line for the first lock that the ticket's job needs. */
-    public CompletableFuture<?> awaitLock(Ticket ticket) {
+    /** Waits in line for the lock on the ticket's job, or on its schedule if it has one and that is preferred. */
+    public CompletableFuture<?> awaitLock(Ticket ticket, boolean ofSchedule) {
         String schedule = ticket.schedule();
-        return schedule == null
-                ? tables.jobs().get(Set.of(ticket.jobId()), Lock.WAIT)
-                : tables.schedules().get(Set.of(schedule), Lock.WAIT);
+        return ofSchedule && schedule != null
+                ? tables.schedules().get(Set.of(schedule), Lock.WAIT)
+                : tables.jobs().get(Set.of(ticket.jobId()), Lock.WAIT);
     }
 
     CompletableFuture<Void> loadSchedules(Collection<String> names, Lock lock) {
