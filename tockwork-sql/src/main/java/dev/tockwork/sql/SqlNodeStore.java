@@ -161,7 +161,7 @@ final class SqlNodeStore<C> implements NodeStore {
     public CompletableFuture<Void> close() {
         // The caller may close the pool next.
         CompletableFuture<Void> returned =
-                Stages.quietly(lastBrief.copy().orTimeout(BRIEF_LIMIT.toSeconds() + 1, TimeUnit.SECONDS));
+                Stages.quietly(lastBrief.copy().orTimeout(2 * BRIEF_LIMIT.toSeconds() + 1, TimeUnit.SECONDS));
         return CompletableFuture.allOf(renewals.close(), work.close(), returned)
                 .whenComplete((_, _) -> renewing.close());
     }

@@ -25,7 +25,7 @@ final class LockedOut {
     private static final class Wait {
         final long sinceNanos;
         long queuesAfterNanos = PATIENCE_NANOS;
-        int failures;
+        boolean forJob;
         boolean reported;
 
         Wait(long sinceNanos) {
@@ -64,10 +64,10 @@ final class LockedOut {
                 .map(Map.Entry::getKey);
     }
 
-    /** A firing needs two locks, and may not hold one while it waits for the other. So it waits for each in turn. */
+    /** A firing needs two locks, and may not hold one while it waits for the other. So it waits for the one that it lacked. */
     boolean waitsForSchedule(Held job) {
         Wait wait = waits.get(job);
-        return wait == null || wait.failures % 2 == 0;
+        return wait == null || !wait.forJob;
     }
 
     /** The job, and any of its schedule, which need the same lock. */
@@ -84,14 +84,14 @@ final class LockedOut {
      * Queueing did not help these, so they do so ever more rarely. The node rests too, or many jobs under one long lock
      * would take turns at keeping a connection from the pool.
      */
-    void stillLocked(List<Held> jobs, long queuedNanos, long nanos) {
+    void stillLocked(List<Held> jobs, boolean gotOneLock, long queuedNanos, long nanos) {
         for (Held job : jobs) {
             Wait wait = waits.get(job);
             if (wait != null && !job.settled) {
-                wait.failures++;
+                wait.forJob ^= gotOneLock;
                 wait.queuesAfterNanos = 2 * (nanos - wait.sinceNanos);
                 failedNanos = nanos;
-                restNanos = nanos - queuedNanos;
+                restNanos = Math.min(nanos - queuedNanos, LONG_NANOS);
             }
         }
     }

@@ -149,19 +149,20 @@ final class Settler implements BatchWriter.Writing<Held, Map<Held, Endings.Verdi
         node.then(
                 () -> node.announcing(node.store.briefly(work)),
                 (verdicts, _) -> queued(
+                        true,
                         nanos,
                         jobs.stream()
                                 .filter(job -> verdicts.get(job) == Endings.Verdict.WRITTEN)
                                 .toList()),
                 failure -> {
                     LOG.debug("Stopped waiting for a lock, for {}", first, failure);
-                    queued(nanos, List.of());
+                    queued(false, nanos, List.of());
                 });
     }
 
-    private void queued(long sinceNanos, List<Held> written) {
+    private void queued(boolean gotOneLock, long sinceNanos, List<Held> written) {
         written.stream().filter(job -> !job.settled).forEach(settled);
-        lockedOut.stillLocked(queueing, sinceNanos, node.nanos());
+        lockedOut.stillLocked(queueing, gotOneLock, sinceNanos, node.nanos());
         queueing = List.of();
         progressed.run();
     }

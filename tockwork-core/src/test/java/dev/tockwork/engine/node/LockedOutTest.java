@@ -23,10 +23,31 @@ class LockedOutTest {
     void nodeRestsForAsLongAsItWaitedInVain() {
         lockedOut.note(List.of(one, other), 0);
 
-        lockedOut.stillLocked(List.of(one), millis(100), millis(2100));
+        lockedOut.stillLocked(List.of(one), false, millis(100), millis(2100));
 
         assertThat(lockedOut.next(millis(4099))).isEmpty();
         assertThat(lockedOut.next(millis(4100))).contains(other);
+    }
+
+    @Test
+    void longWaitForAConnectionBringsNoLongerRest() {
+        lockedOut.note(List.of(one, other), 0);
+
+        lockedOut.stillLocked(List.of(one), false, millis(100), millis(30_000));
+
+        assertThat(lockedOut.next(millis(32_000))).contains(other);
+    }
+
+    @Test
+    void firingWaitsForTheLockThatItLacked() {
+        Held firing = new Held(3, 1, "daily", null);
+        lockedOut.note(List.of(firing), 0);
+
+        lockedOut.stillLocked(List.of(firing), false, millis(100), millis(2100));
+        assertThat(lockedOut.waitsForSchedule(firing)).isTrue();
+
+        lockedOut.stillLocked(List.of(firing), true, millis(4200), millis(4201));
+        assertThat(lockedOut.waitsForSchedule(firing)).isFalse();
     }
 
     @Test
@@ -34,7 +55,7 @@ class LockedOutTest {
         lockedOut.note(List.of(one, other), 0);
         one.settled = true;
 
-        lockedOut.stillLocked(List.of(one), millis(100), millis(2000));
+        lockedOut.stillLocked(List.of(one), false, millis(100), millis(2000));
 
         assertThat(lockedOut.next(millis(2000))).contains(other);
     }
